@@ -1,0 +1,1 @@
+"""What every other part needs: exact numbers, precision, errors and file reading."""

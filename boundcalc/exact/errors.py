@@ -1,0 +1,34 @@
+"""The errors that boundcalc raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BoundcalcError(Exception):
+    """Base class. The message is written for the user and names the cause."""
+
+
+class InputError(BoundcalcError, ValueError):
+    """A value, name or file that cannot be used (exit status 2)."""
+
+
+class UndecidedError(BoundcalcError):
+    """A question that is still open at the precision cap (exit status 1)."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """' (did you mean X?)' for the known name closest to `name`, or '' if none is close."""
+
+    def plain(text: str) -> str:
+        return text.lower().replace("_", "").replace("-", "")
+
+    names = {plain(candidate): candidate for candidate in known}
+    prefixed = [key for key in names if len(name) > 2 and key.startswith(plain(name))]
+    close = get_close_matches(plain(name), names, n=1, cutoff=0.7) or prefixed
+    return f" (did you mean {names[close[0]]}?)" if close else ""
+
+
+def shorten(text: str, width: int = 60) -> str:
+    """A user's text cut to fit in a one-line message."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 1] + "…"

@@ -1,0 +1,60 @@
+"""Where a test on the positive integers turns from failing to holding."""
+
+from collections.abc import Callable
+from itertools import count
+
+from flint import arb, fmpz
+
+from boundcalc.exact.precision import bits_for, precision
+
+# Whether the test holds at n, and if known a guide that falls through 0 there, such as
+# ln(bound/target). The guide only chooses the next probe; it decides nothing.
+Probe = Callable[[int], tuple[bool, arb | None]]
+
+_TRUSTED_STEPS = 16
+
+
+def crossing(probe: Probe, cap: int, slack_bits: int | None = None) -> tuple[int, int] | None:
+    """(n - 1, n), where the test holds at n and fails at n - 1 (or n = 1); None if none is met.
+
+    This need not be the first crossing. With `slack_bits` the two may be further apart, and
+    agree only in so many leading bits.
+    """
+    fails, holds, n = 0, None, 1
+    guides: list[tuple[int, arb]] = []
+    for step in count():
+        passed, guide = probe(n)
+        fails, holds = (fails, n) if passed else (n, holds)
+        if guide is not None:
+            guides.append((n, guide))
+        trusted = step < _TRUSTED_STEPS or step % 2
+        estimate = _secant(*guides[-2:]) if trusted and len(guides) > 1 else None
+        if holds is None:
+            if fails >= cap:
+                break
+            leap = max(16, fails * fails)
+            usable = estimate is not None and estimate >= fails
+            n = min(cap, estimate + 1 if estimate and usable else leap, leap << 64)
+            continue
+        slack = 1 if slack_bits is None else max(1, holds >> slack_bits)
+        if holds - fails <= slack:
+            return fails, holds
+        if estimate is None or not fails <= estimate <= holds + slack:
+            estimate = middle(fails, holds)
+        n = max(fails + slack, min(estimate, holds - slack))
+    return None
+
+
+def middle(low: int, high: int) -> int:
+    """A point of [low, high) that halves it: on a log scale while the range is wide."""
+    return int(fmpz(low * high).isqrt()) if high > 4 * low > 0 else (low + high) // 2
+
+
+def _secant(first: tuple[int, arb], second: tuple[int, arb]) -> int | None:
+    """Where the line through two guides, against ln n, meets zero."""
+    (m, at_m), (n, at_n) = first, second
+    with precision(bits_for(n)):
+        stretch = (arb(n) / m).log() * at_n / (at_m - at_n)
+        if not abs(stretch.mid()) < 10**5 or not stretch.is_finite():
+            return None
+        return int((n * stretch.mid().exp()).mid().fmpq().ceil())

@@ -1,0 +1,122 @@
+"""Certified values of expressions, with the precision raised until a question is settled."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import TypeVar
+
+from flint import arb
+from sympy import Expr
+
+from boundcalc.exact.errors import InputError, UndecidedError, shorten
+from boundcalc.exact.numbers import SIZE_LIMIT, from_fmpq, significant
+from boundcalc.exact.precision import MAX_BITS, precision, rising
+from boundcalc.formula import intervals
+from boundcalc.formula.compiler import Compiler, Scope, execute
+from boundcalc.formula.intervals import Interval, UnenclosedError
+from boundcalc.formula.printing import to_text
+from boundcalc.formula.syntax import Comparison, Condition
+from boundcalc.formula.ties import execute_exactly
+
+Answer = TypeVar("Answer")
+
+
+_START_BITS = 128
+
+
+class Program:
+    """Expressions compiled once, to be evaluated over intervals of their `inputs`.
+
+    A `Comparison` among the outputs stands for its left side minus its right.
+    """
+
+    def __init__(
+        self, scope: Scope, outputs: Sequence[Expr | Comparison], inputs: Sequence[str] = ()
+    ) -> None:
+        compiler = Compiler(scope, inputs)
+        self._outputs = [
+            compiler.difference(each) if isinstance(each, Comparison) else compiler.slot(each, {})
+            for each in outputs
+        ]
+        self._literals = compiler.literals
+        self._constant_steps, self._steps = compiler.steps
+        self._folded: dict[int, dict[int, Interval]] = {}
+        self.cost = len(self._steps) + compiler.looped_steps  # rough operations per evaluation
+        with precision(_START_BITS), suppress(UnenclosedError):
+            self._constants(_START_BITS)  # so that a bad constant is an error at once
+
+    def run(self, inputs: Sequence[Interval], bits: int, exact: bool = False) -> list[Interval]:
+        """Enclosures of the outputs. With `exact`, at single points, SymPy resolves ties.
+
+        Raises NoValueError where a formula is undefined throughout the inputs, and
+        UnenclosedError where it may be undefined somewhere.
+        """
+        with precision(bits):
+            slots = dict(self._literals if exact else self._constants(bits))
+            slots.update(enumerate(inputs))
+            if exact:
+                execute_exactly(self._constant_steps + self._steps, slots)
+            else:
+                execute(self._steps, slots)
+        return [slots[slot] for slot in self._outputs]
+
+    def settle(
+        self,
+        judge: Callable[[list[Interval]], Answer | None],
+        inputs: Sequence[Interval] = (),
+        bits: int = _START_BITS,
+    ) -> Answer:
+        """The first answer other than None that `judge` gives as the precision rises."""
+        for attempt, working in enumerate(rising(bits)):
+            try:
+                values = self.run(inputs, working, exact=attempt > 1 or working == MAX_BITS)
+                with precision(working):
+                    answer = judge(values)
+            except UnenclosedError:
+                continue
+            if answer is not None:
+                return answer
+        raise UndecidedError(
+            f"undecided at the precision cap of {MAX_BITS:,} bits: two values may be exactly "
+            f"equal, or out of range ({SIZE_LIMIT})"
+        )
+
+    def _constants(self, bits: int) -> dict[int, Interval]:
+        if bits not in self._folded:
+            slots = dict(self._literals)
+            for step in self._constant_steps:
+                execute([step], slots)
+                size = abs(arb(slots[step.target][0]))
+                if size > intervals.HUGE or intervals.TINY > size > 0 or not size.is_finite():
+                    raise InputError(
+                        f"{shorten(to_text(step.source))} is out of range: {SIZE_LIMIT}"
+                    )
+            self._folded[bits] = slots
+        return self._folded[bits]
+
+
+def verdict(links: Sequence[Comparison], differences: Sequence[Interval]) -> bool | None:
+    """Whether all the comparisons hold, given their differences; None if that is still open."""
+    verdicts = [
+        intervals.holds(d, link.relation) for link, d in zip(links, differences, strict=True)
+    ]
+    return False if False in verdicts else None if None in verdicts else True
+
+
+def decide(condition: Condition, scope: Scope) -> bool:
+    program = Program(scope, condition.links)
+    return program.settle(lambda differences: verdict(condition.links, differences))
+
+
+def rounded_up(value: Interval, digits: int) -> Fraction | None:
+    """A short upper bound that is tight to `digits` digits, or None if `value` is too wide."""
+    exact = intervals.exactly(value)
+    if exact is not None:
+        return from_fmpq(exact)
+    low, high = intervals.lower(value), intervals.upper(value)
+    return Fraction(significant(high, digits)) if (high - low) * 10**digits <= abs(high) else None
+
+
+def upper_bound(expression: Expr, scope: Scope, digits: int = 20) -> Fraction:
+    """The value itself if it is found to be rational, else rounded up to `digits` digits."""
+    return Program(scope, [expression]).settle(lambda values: rounded_up(values[0], digits))
