@@ -1,0 +1,3 @@
+from boundcalc.cli.main import main
+
+main()

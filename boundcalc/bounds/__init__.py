@@ -1,0 +1,1 @@
+"""The catalogue of statements and its solvers."""

@@ -1,0 +1,120 @@
+"""One method of a statement with the user's values put in, and its side conditions checked."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sympy import Symbol
+
+from boundcalc.bounds.inputs import Given
+from boundcalc.bounds.statement import RESERVED, Method, Requirement
+from boundcalc.exact.errors import BoundcalcError, InputError, shorten
+from boundcalc.formula import intervals
+from boundcalc.formula.compiler import Definition, Scope, reachable
+from boundcalc.formula.functions import BUILT_IN
+from boundcalc.formula.printing import to_text
+from boundcalc.formula.program import Program, decide
+from boundcalc.formula.syntax import Comparison, Condition, call, names_in, parse
+
+
+class NoAnswerError(BoundcalcError):
+    """This method has no answer here, and the message says why. Other methods still may."""
+
+
+class MissingValueError(NoAnswerError):
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = list(names)
+        super().__init__(f"it needs a value for {', '.join(self.names)}")
+
+
+@dataclass(frozen=True)
+class Problem:
+    method: Method
+    given: Mapping[str, Given]
+    scope: Scope
+    free: tuple[str, ...]  # the parameters that are left to optimise
+
+    @cached_property
+    def varying(self) -> list[Requirement]:
+        """The conditions that wait for m or a free parameter."""
+        return [r for r in self.method.requires if self.waits(r.condition.names)]
+
+    @property
+    def varying_links(self) -> list[Comparison]:
+        return [link for requirement in self.varying for link in requirement.condition.links]
+
+    def waits(self, names: Iterable[str]) -> bool:
+        return not reachable(names, self.scope).isdisjoint(("m", *self.free))
+
+    def with_definitions(self, definitions: Scope) -> "Problem":
+        free = tuple(name for name in self.free if name not in definitions)
+        return replace(self, scope={**self.scope, **definitions}, free=free)
+
+    def check(self) -> None:
+        """Decide each condition that the inputs settle. A bad input outranks a method's limits."""
+        for name, value in self.given.items():
+            self._check_value(name, value)
+        settled = [r for r in self.method.requires if r not in self.varying]
+        for requirement in sorted(settled, key=lambda each: not each.is_domain):
+            if not decide(requirement.condition, self.scope):
+                error = InputError if requirement.is_domain else NoAnswerError
+                raise error(self.explain(requirement))
+
+    def explain(self, requirement: Requirement) -> str:
+        """Such as: delta = 0.5, but Theorem 5.1 needs 0 < delta < 1/3."""
+        names = requirement.condition.names
+        causes = names & set(self.given) or reachable(names, self.scope)
+        values = [f"{n} = {shorten(v.text, 30)}" for n, v in self.given.items() if n in causes]
+        needs = f"{requirement.source} needs {to_text(requirement.condition)}"
+        return f"{', '.join(values)}, but {needs}" if values else needs
+
+    def _check_value(self, name: str, value: Given) -> None:
+        spec = self.method.symbols.get(name)
+        if name not in self.scope or self.scope[name].parameters:
+            return
+        if self.waits([name]):
+            if spec and not spec.depends_on_m and "m" in reachable([name], self.scope):
+                raise InputError(f"{name} = {shorten(value.text)}, but it may not depend on m")
+            return
+        try:
+            if not value.expression.is_Rational:
+                Program(self.scope, [Symbol(name)])
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        if spec and spec.integer and not is_whole(name, self.scope):
+            raise InputError(f"{name} = {shorten(value.text)}, but it must be a whole number")
+
+
+def bind(method: Method, given: Mapping[str, Given]) -> Problem:
+    """`given` may hold values that only the statement's other methods take."""
+    if method.unavailable:
+        raise NoAnswerError(method.unavailable)
+    own = {name: value for name, value in given.items() if name not in method.definitions}
+    scope = dict(method.scope)
+    for name, value in own.items():
+        scope[name] = Definition(value.expression, method.signatures.get(name, ()))
+    for name, value in own.items():
+        unknown = names_in(value.expression).difference(
+            scope, scope[name].parameters, method.symbols, RESERVED, BUILT_IN
+        )
+        if unknown:
+            raise InputError(f"{name} = {shorten(value.text)}, but {min(unknown)} has no value")
+    used = reachable(method.roots, scope)
+    unset = {n: s for n, s in method.open_symbols.items() if n in used and n not in scope}
+    if missing := [name for name, spec in unset.items() if not spec.free and name not in RESERVED]:
+        raise MissingValueError(missing)
+    return Problem(method, own, scope, tuple(name for name, spec in unset.items() if spec.free))
+
+
+def is_whole(name: str, scope: Scope) -> bool:
+    body = scope[name].body
+    if getattr(body, "is_Rational", False):
+        return bool(getattr(body, "is_Integer", False))
+    symbol = Symbol(name)
+    return decide(Condition((Comparison(call("floor", symbol), "==", symbol),)), scope)
+
+
+def whole_value(formula: str, scope: Scope) -> int:
+    """The value of a formula that rounds to an integer, such as ceil(m)."""
+    program = Program(scope, [parse(formula)])
+    return int(program.settle(lambda values: intervals.exactly(values[0])).p)

@@ -1,0 +1,105 @@
+"""The theorem file format, key by key. docs/theorem-files.md is its manual."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, StrictBool
+
+from boundcalc.exact.files import Schema
+from boundcalc.formula.printing import GREEK
+from boundcalc.formula.syntax import NAME, canonical_name, parse, parse_condition
+
+# A symbol's LaTeX goes into the reader's paper unescaped, so it may only draw a symbol.
+_ACCENTS = "hat widehat tilde widetilde bar overline mathrm mathit mathbf mathsf mathcal mathbb"
+_SIGNS = "varepsilon vartheta varphi varrho ell star ast prime max min infty top circ lvert rvert"
+_LATEX_COMMANDS = {*GREEK, *_ACCENTS.split(), *_SIGNS.split()}
+
+
+def signature(key: str) -> tuple[str, tuple[str, ...]]:
+    """The name and parameters in a key such as `T` or `conf(delta)`."""
+    match = re.fullmatch(rf"({NAME})(?:\(({NAME}(?:,{NAME})*)\))?", key.replace(", ", ","))
+    if not match:
+        raise ValueError("a key here is a name, such as B_W, or a function, such as conf(delta)")
+    return canonical_name(match[1]), tuple(map(canonical_name, re.findall(NAME, match[2] or "")))
+
+
+def _key(key: str) -> str:
+    signature(key)
+    return key
+
+
+def _formula(value: object) -> object:
+    text = str(value) if type(value) in (int, Decimal) else value
+    if isinstance(text, str):
+        parse(text)
+    return text
+
+
+def _condition(text: str) -> str:
+    parse_condition(text)
+    return text
+
+
+def _notation(latex: str) -> str:
+    for command in re.findall(r"\\([A-Za-z]*)", latex):
+        if command not in _LATEX_COMMANDS:
+            raise ValueError(f"\\{command} is not one of the commands allowed in a symbol")
+    ungrouped = latex
+    while (inner := re.sub(r"\{[^{}]*\}", "x", ungrouped)) != ungrouped:
+        ungrouped = inner
+    plain = re.fullmatch(r"[A-Za-z0-9\\{}_^|'*+,() -]+", latex) and "^^" not in latex
+    if not plain or re.search("[{}]", ungrouped):
+        raise ValueError("a symbol's LaTeX has only letters, digits, _ ^ | ' and balanced braces")
+    return latex
+
+
+Key = Annotated[str, AfterValidator(_key)]
+Formula = Annotated[str, BeforeValidator(_formula)]
+ConditionText = Annotated[str, AfterValidator(_condition)]
+Notation = Annotated[str, AfterValidator(_notation)]
+
+
+class SearchRange(Schema):
+    start: Formula
+    low: Formula
+    high: Formula
+
+
+class SymbolSpec(Schema):
+    about: str = ""
+    latex: Notation | None = None
+    integer: StrictBool = False
+    keep_log: StrictBool = False
+    depends_on_m: StrictBool = False
+    default: Formula | None = None
+    free: SearchRange | None = None
+
+
+def _described(value: object) -> object:
+    return {"about": value} if isinstance(value, str) else value
+
+
+class Part(Schema):
+    """What may stand at the top of a file, or under one of its methods."""
+
+    source: str = ""
+    applies: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    requires: tuple[ConditionText, ...] = ()
+    repairs: tuple[str, ...] = ()
+    caveat: str | None = None
+    unavailable: str | None = None
+    vacuous: Formula | None = None
+    least: StrictBool = True
+    replaces: tuple[str, ...] = ()
+    symbols: dict[Key, Annotated[SymbolSpec, BeforeValidator(_described)]] = {}
+    define: dict[Key, Formula] = {}
+
+
+class TheoremFile(Part):
+    format: Literal[1] = 1
+    title: str
+    aliases: tuple[str, ...] = ()
+    methods: dict[str, Part] = {}
+    claims: dict[str, object] = {}  # read by the audit, not by the solvers

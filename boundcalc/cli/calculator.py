@@ -1,0 +1,91 @@
+"""The commands that read the catalogue: list, show, samples, accuracy and dominance."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Literal
+
+import typer
+
+import boundcalc
+from boundcalc.cli.common import (
+    AsJson,
+    Assignments,
+    Commands,
+    MethodName,
+    StatementName,
+    assignments,
+    emit,
+)
+
+
+def list_statements(as_json: AsJson = False) -> None:
+    """List the models and statements."""
+    emit(boundcalc.catalogue(), lambda found: {"statements": list(map(asdict, found))}, as_json)
+
+
+def show(
+    name: StatementName,
+    method: MethodName = None,
+    style: Annotated[Literal["text", "latex"], typer.Option("--format")] = "text",
+    as_json: AsJson = False,
+) -> None:
+    """Show a statement's assumptions, formulas and rates."""
+    from boundcalc.bounds.solvers import select_methods
+    from boundcalc.render.statements import statement_json, statement_latex
+
+    statement = boundcalc.show(name)
+    statement = replace(statement, methods={m.name: m for m in select_methods(statement, method)})
+    if style == "latex" and not as_json:
+        print(statement_latex(statement))
+    else:
+        emit(statement, statement_json, as_json)
+
+
+def samples(
+    name: StatementName,
+    values: Assignments = None,
+    method: MethodName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Certify the m, T, R and trajectories that reach epsilon.
+
+    For example: boundcalc samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 B_W=20
+    """
+    from boundcalc.render.results import results_json
+
+    results = boundcalc.samples(name, method=method, **assignments(values))
+    emit(results, results_json, as_json, results.answered)
+
+
+def accuracy(
+    name: StatementName,
+    values: Assignments = None,
+    method: MethodName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Certify the bound at a given m, or the best within a budget.
+
+    For example: boundcalc accuracy linear-qv trajectories=1e15 delta=0.05 d=10 H=20 B_X=1 B_W=20
+    """
+    from boundcalc.render.results import results_json
+
+    results = boundcalc.accuracy(name, method=method, **assignments(values))
+    emit(results, results_json, as_json, results.answered)
+
+
+def dominance(values: Assignments = None, as_json: AsJson = False) -> None:
+    """Solve m ≥ a·ln^alpha(b·m), by Lemma F.2 and exactly.
+
+    For example: boundcalc dominance a=100 b=1 alpha=1. Leave a or b out to get expressions.
+    """
+    from boundcalc.render.dominance import dominance_json
+
+    emit(boundcalc.dominance(**assignments(values)), dominance_json, as_json)
+
+
+COMMANDS: Commands = {
+    "list": list_statements,
+    "show": show,
+    "samples": samples,
+    "accuracy": accuracy,
+    "dominance": dominance,
+}

@@ -1,0 +1,54 @@
+"""Arguments and output that the commands share."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Annotated, TypeVar
+
+import typer
+
+from boundcalc.exact.errors import InputError, shorten
+
+Shown = TypeVar("Shown")
+Commands = dict[str, Callable[..., None]]
+
+StatementName = Annotated[
+    str,
+    typer.Argument(metavar="NAME", help="A model, a label such as cor-5.2, or a .toml file."),
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="KEY=VALUE...",
+        help="Exact values or formulas: 0.1, 1/10, 1e-6, 2^5000, exp(30).",
+        show_default=False,
+    ),
+]
+MethodName = Annotated[
+    str | None, typer.Option("--method", metavar="METHOD", help="Use this method alone.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with numbers as exact strings.")]
+
+
+def assignments(words: Iterable[str] | None) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for word in words or ():
+        key, _, value = (part.strip() for part in word.partition("="))
+        if not key or not value:
+            raise InputError(
+                f"'{shorten(word)}' is not KEY=VALUE; write it without spaces, as H=20"
+            )
+        if key in values:
+            raise InputError(f"{key} is given twice")
+        if key == "method":
+            raise InputError(f"choose a method with --method {value}")
+        values[key] = value
+    return values
+
+
+def emit(
+    result: Shown, to_json: Callable[[Shown], object], as_json: bool, passed: bool = True
+) -> None:
+    """Print a result, and end with status 1 unless it `passed`."""
+    print(json.dumps(to_json(result), indent=2) if as_json else result)
+    if not passed:
+        raise typer.Exit(1)

@@ -1,0 +1,52 @@
+"""The `boundcalc` program: its commands, and how errors become exit statuses."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from boundcalc.cli import calculator
+from boundcalc.exact.errors import BoundcalcError, InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+for group in (calculator,):
+    for name, command in group.COMMANDS.items():
+        app.command(name)(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"boundcalc {version('boundcalc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Certified bounds and exact checks for Bilinear Classes (Du et al., 2021).
+
+    Exit status: 0 done; 1 a check failed or no method answered; 2 bad input.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # ε must survive a pipe
+    try:
+        app(arguments, prog_name="boundcalc")
+    except BoundcalcError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,99 @@
+"""The results of `samples` and `accuracy`, as text and as JSON."""
+
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_EVEN
+from fractions import Fraction
+
+from boundcalc.bounds.results import Result, Results
+from boundcalc.exact.numbers import exact_text, grouped, short_text
+from boundcalc.render.text import bullets, heading, letter, wrap, wrap_items
+
+_CHOICES = {
+    "least": "least m",
+    "best": "best m within the budget",
+    "certified": "a certified m",
+    "closed form": "closed form",
+    "given": "at the given m",
+}
+
+
+def results_text(results: Results) -> str:
+    leads_with_bound = "epsilon" not in results.inputs
+    answers = [_answer(result, leads_with_bound) for result in results.methods]
+    return "\n".join([heading(results.name, results.inputs), *answers, *_grounds(results.methods)])
+
+
+def result_text(result: Result) -> str:
+    return "\n".join([_answer(result, result.choice in ("given", "best")), *_grounds([result])])
+
+
+def results_json(results: Results) -> dict[str, object]:
+    answers = {result.method: _result_json(result) for result in results.methods}
+    return {"name": results.name, "inputs": dict(results.inputs), "results": answers}
+
+
+def _result_json(result: Result) -> dict[str, object]:
+    if result.reason is not None:
+        return {"source": result.source, "reason": result.reason}
+    numbers = {key: getattr(result, key) for key in ("m", "T", "R", "trajectories", "bound")}
+    facts = ["vacuous", "choice", "source", "caveat", "assumptions", "checked", "repairs", "notes"]
+    return {
+        **{name: exact_text(value) for name, value in result.free.items()},
+        **{key: exact_text(value) for key, value in numbers.items() if value is not None},
+        **{key: getattr(result, key) for key in facts},
+    }
+
+
+def _answer(result: Result, leads_with_bound: bool) -> str:
+    if result.reason is not None or result.m is None or result.choice is None:
+        return wrap(f"{result.method}: no answer: {result.reason}", rest="  ")
+    total = None if result.trajectories is None else short_text(result.trajectories)
+    figures = [f"m = {grouped(result.m)}"]
+    if leads_with_bound and result.bound is not None:
+        claim = f"bound ≤ {short_text(result.bound, 4)}" + ", which is vacuous" * result.vacuous
+        figures += [f"trajectories ≤ {total}"] * (total is not None)
+    else:
+        claim = f"at most {total} trajectories" if total else figures[0]
+    if result.T is not None:
+        figures.insert(
+            1, f"T = {grouped(result.T)}" if isinstance(result.T, int) else _about("T", result.T)
+        )
+    if result.R is not None:
+        figures.insert(2, _about("R", result.R))
+    figures += [
+        f"{letter(name)} = {short_text(value, 30)}"
+        for name, value in result.free.items()
+        if name != "T"
+    ]
+    lines = [
+        wrap(f"{result.method}: {claim} ({result.source}, {_CHOICES[result.choice]})", rest="    "),
+        wrap_items(figures, "   ", "  "),
+        *(wrap(remark, "  ") for remark in filter(None, (result.caveat, *result.notes))),
+    ]
+    return "\n".join(lines)
+
+
+def _about(name: str, value: Fraction) -> str:
+    return f"{name} ≈ {short_text(value, 6, ROUND_HALF_EVEN)}"
+
+
+def _grounds(results: Sequence[Result]) -> list[str]:
+    """What the answers rest on. What only some of the methods need is marked with their names."""
+    answered = [result for result in results if result.reason is None]
+
+    def gathered(facts: Callable[[Result], tuple[str, ...]]) -> list[str]:
+        users: dict[str, list[str]] = {}
+        for result in answered:
+            for fact in facts(result):
+                users.setdefault(fact, []).append(result.method)
+        shared = [fact for fact, names in users.items() if len(names) == len(answered)]
+        return shared + [
+            f"{f} [{', '.join(names)}]" for f, names in users.items() if f not in shared
+        ]
+
+    lines = bullets("Assumed, not checked:", gathered(lambda result: result.assumptions))
+    if checked := gathered(lambda result: result.checked):
+        lines.append(wrap_items(checked, "; ", "Checked: ", "  "))
+    if repairs := gathered(lambda result: result.repairs):
+        lines.append(wrap_items(repairs, ", ", "Errata repaired: ", "  "))
+    return ["", *lines] if lines else []

@@ -1,0 +1,64 @@
+"""Runs the examples in the README and the manual, each page in a scratch folder of its own.
+
+A block marked `title="NAME"` is saved as that file. A `console` block's `$ boundcalc` and
+`$ pytest` lines are run, a `pycon` block is a doctest, and any other `python` block is executed.
+In expected output, `...` stands for any text.
+"""
+
+import doctest
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_command(command, cli):
+    program, _, arguments = command.partition(" ")
+    if program == "pytest":
+        line = [sys.executable, "-m", "pytest", *arguments.split()]
+        run = subprocess.run(line, capture_output=True, text=True, check=False)
+        return run.returncode, run.stdout
+    assert program == "boundcalc"
+    outcome = cli(arguments)
+    return outcome.status, outcome.out + (outcome.err if outcome.status else "")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, title, body in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if title:
+            Path(title).write_text(body, encoding="utf-8")
+        elif language == "python":
+            exec(body, names)
+        elif language == "pycon":
+            examples = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
+            report = []
+            doctest.DocTestRunner(optionflags=FLAGS).run(
+                examples, out=report.append, clear_globs=False
+            )
+            assert not report, "".join(report)
+            names = examples.globs
+        elif language == "console":
+            for entry in re.split(r"^\$ ", body.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+                command, _, expected = entry.partition("\n")
+                status, output = run_command(command, cli)
+                if expected.strip():
+                    assert doctest.OutputChecker().check_output(expected, output, FLAGS), output
+                else:
+                    assert status == 0, output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
