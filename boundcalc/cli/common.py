@@ -1,7 +1,8 @@
 """Arguments and output that the commands share."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, TypeVar
 
 import typer
@@ -26,6 +27,8 @@ Assignments = Annotated[
 MethodName = Annotated[
     str | None, typer.Option("--method", metavar="METHOD", help="Use this method alone.")
 ]
+Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Processes to work with.")]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", help="Seed of the random choices.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with numbers as exact strings.")]
 
 
@@ -52,3 +55,15 @@ def emit(
     print(json.dumps(to_json(result), indent=2) if as_json else result)
     if not passed:
         raise typer.Exit(1)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on stderr, if that is a terminal. Call what it yields with (done, total)."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class BoundcalcError(Exception):
@@ -32,3 +33,11 @@ def shorten(text: str, width: int = 60) -> str:
     """A user's text cut to fit in a one-line message."""
     line = " ".join(text.split())
     return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def require_extra(module: str, extra: str) -> None:
+    """Name the install command if an optional dependency is missing."""
+    if find_spec(module) is None:
+        raise InputError(
+            f'this needs {module}: run pip install ".[{extra}]" in a clone of boundcalc'
+        )

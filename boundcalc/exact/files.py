@@ -1,6 +1,8 @@
-"""Reading users' files, with errors that name the file and the key."""
+"""Reading and writing users' files, with errors that name the file and the key."""
 
+import os
 import tomllib
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
@@ -52,3 +54,15 @@ def validate(schema: type[S], data: object, origin: object) -> S:
         wording = {"extra_forbidden": "unknown key", "missing": "this key is required"}
         message = wording.get(first["type"], first["msg"].removeprefix("Value error, "))
         raise InputError(f"{origin}: {key + ': ' if key else ''}{message}") from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace `path` only once all of `content` is on disk."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

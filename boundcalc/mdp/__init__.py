@@ -1,0 +1,1 @@
+"""Exact finite-horizon MDPs, their dynamic programming, and their importers."""

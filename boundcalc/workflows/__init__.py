@@ -1,0 +1,1 @@
+"""The jobs that join the calculator, the MDPs and the claims."""
