@@ -1,0 +1,62 @@
+"""Tables of exact numbers, and the little linear algebra that the models' W and X need."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PlainSerializer, StrictInt
+
+from boundcalc.exact.numbers import to_fraction
+
+# The annotations say how an instance is saved, and bound what a saved one may hold.
+MAX_LENGTH = 32
+_Short = Field(min_length=1, max_length=MAX_LENGTH)
+
+Exact = Annotated[Fraction, BeforeValidator(to_fraction), PlainSerializer(str)]
+Indices = Annotated[tuple[Annotated[StrictInt, Field(ge=0, lt=MAX_LENGTH)], ...], _Short]
+Vector = Annotated[tuple[Exact, ...], _Short]
+Matrix = Annotated[tuple[Vector, ...], _Short]
+Array3 = Annotated[tuple[Matrix, ...], _Short]
+Array4 = Annotated[tuple[Array3, ...], _Short]
+Array5 = Annotated[tuple[Array4, ...], _Short]
+
+ZERO, ONE = Fraction(0), Fraction(1)
+
+
+def dot(u: Sequence[Fraction], v: Sequence[Fraction]) -> Fraction:
+    return sum((x * y for x, y in zip(u, v, strict=True) if x and y), ZERO)
+
+
+def mix(weights: Sequence[Fraction], vectors: Iterable[Sequence[Fraction]]) -> Vector:
+    """Σ_i weights[i] · vectors[i]."""
+    return tuple(dot(weights, column) for column in zip(*vectors, strict=True))
+
+
+def plus(u: Sequence[Fraction], v: Sequence[Fraction]) -> Vector:
+    return tuple(x + y for x, y in zip(u, v, strict=True))
+
+
+def minus(u: Sequence[Fraction], v: Sequence[Fraction]) -> Vector:
+    return tuple(x - y for x, y in zip(u, v, strict=True))
+
+
+def times(c: Fraction | int, v: Iterable[Fraction]) -> Vector:
+    return tuple(c * x for x in v)
+
+
+def unit(index: int, size: int) -> Vector:
+    return tuple(ONE if i == index else ZERO for i in range(size))
+
+
+def linear(phi: Array3, w: Vector) -> Matrix:
+    """The table [s][a] of w · φ(s, a)."""
+    return tuple(tuple(dot(w, feature) for feature in row) for row in phi)
+
+
+def low_rank(phi: Array3, mu: Matrix) -> Array3:
+    """The kernel [s][a][s'] = Σ_i φ(s, a)[i] · μ[i][s']."""
+    return tuple(tuple(mix(feature, mu) for feature in row) for row in phi)
+
+
+def are_distributions(rows: Iterable[Sequence[Fraction]]) -> bool:
+    return all(min(row) >= 0 and sum(row) == 1 for row in rows)
