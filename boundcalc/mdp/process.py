@@ -5,14 +5,17 @@ Steps are h = 0 … H - 1, and V_H = 0. Where actions tie, the one with the lowe
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from boundcalc.exact.errors import InputError
 from boundcalc.exact.numbers import exact_text
 from boundcalc.mdp.kernel import Kernel, exact
+from boundcalc.mdp.origin import Origin, Units
 
 Distribution = tuple[Fraction, ...]
 QTable = tuple[tuple[tuple[Fraction, ...], ...], ...]  # [h][s][a]
@@ -38,6 +41,7 @@ class MDP:
 
     kernels: tuple[Kernel, ...]
     start: Distribution
+    origin: Origin = field(default=Origin(), compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kernels", tuple(self.kernels))
@@ -49,6 +53,40 @@ class MDP:
         if min(self.start) < 0 or sum(self.start) != 1:
             low, total = exact_text(min(self.start)), exact_text(sum(self.start, Fraction(0)))
             raise InputError(f"start is no distribution: its least entry is {low}, its sum {total}")
+
+    @staticmethod
+    def from_arrays(
+        transitions: Any,
+        rewards: Any,
+        *,
+        horizon: int | None = None,
+        layout: str,
+        start: Any = None,
+        s_indices: Any = None,
+        a_indices: Any = None,
+    ) -> "MDP":
+        """`layout` is SAS, ASS, HSAS, HASS or pairs; `start` is a state or a distribution."""
+        from boundcalc.mdp.arrays import ArrayForm, from_arrays
+
+        form = ArrayForm(transitions, rewards, layout, start, s_indices, a_indices)
+        return from_arrays(form, horizon)
+
+    @staticmethod
+    def from_file(path: str | PathLike[str], *, horizon: int | None = None) -> "MDP":
+        """A .json or .npz file, whose keys are the arguments of `from_arrays`."""
+        from boundcalc.mdp.files import from_file
+
+        return from_file(Path(path), horizon)
+
+    @staticmethod
+    def from_gym(environment: Any, *, horizon: int, **arguments: Any) -> "MDP":
+        """A Gymnasium environment that has a transition table, or its ID and arguments."""
+        from boundcalc.mdp.gym import from_gym
+
+        return from_gym(environment, horizon, arguments)
+
+    def __repr__(self) -> str:
+        return f"<MDP: {self.states} states, {self.actions} actions, horizon {self.horizon}>"
 
     @property
     def horizon(self) -> int:
@@ -62,8 +100,32 @@ class MDP:
     def actions(self) -> int:
         return self.kernels[0].actions
 
+    def distinct_kernels(self) -> dict[int, Kernel]:
+        """The kernels by `id`, since steps usually share one."""
+        return {id(kernel): kernel for kernel in self.kernels}
+
+    def units(self) -> Units:
+        """The map that takes the rewards into [0, 1]: the identity, if they lie there."""
+        tables = (kernel.outcomes for kernel in self.distinct_kernels().values())
+        rewards = {o.reward for table in tables for rows in table for row in rows for o in row}
+        low, high = min(rewards), max(rewards)
+        return Units() if low >= 0 and high <= 1 else Units(low, high - low or Fraction(1))
+
+    def normalised(self) -> "MDP":
+        """This MDP with its rewards mapped by `units`, as the paper's results need."""
+        if (units := self.units()) == Units():
+            return self
+        mapped = {
+            key: Kernel(
+                [[(p, units.mapped(r), s_next) for p, r, s_next in row] for row in rows]
+                for rows in kernel.outcomes
+            )
+            for key, kernel in self.distinct_kernels().items()
+        }
+        return MDP(tuple(mapped[id(kernel)] for kernel in self.kernels), self.start, self.origin)
+
     def optimal_value(self) -> Fraction:
-        """V* from the start distribution."""
+        """V* from the start distribution, in the units of the rewards as they were given."""
         return self._value(None)
 
     def policy_value(self, policy: Policy) -> Fraction:
@@ -122,7 +184,7 @@ class MDP:
 
     def _backward(self, policy: Policy | None) -> Iterator[tuple[list[int], list[int], int]]:
         """Q (flat) and V as integers over a common scale, for h = H - 1 … 0."""
-        distinct = {id(kernel): kernel for kernel in self.kernels}
+        distinct = self.distinct_kernels()
         means = {key: [r for row in k.reward for r in row] for key, k in distinct.items()}
         unit = lcm(*{r.denominator for row in means.values() for r in row})
         rewards = {

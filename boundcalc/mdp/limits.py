@@ -1,0 +1,48 @@
+"""How large an imported MDP may be. docs/mdps.md states these limits."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import lcm
+
+from boundcalc.exact.errors import InputError, shorten
+from boundcalc.exact.numbers import short_text, to_fraction
+
+MAX_HORIZON = 10_000
+MAX_ENTRIES = 10**7  # of one array
+MAX_OUTCOMES = 500_000  # non-zero probabilities
+MAX_VALUE_DIGITS = 100_000
+MAX_WORK = 10**8  # outcomes × H × (1 + digits/500)
+
+
+def at_most(what: str, size: int, limit: int, remedy: str = "") -> None:
+    if size > limit:
+        shown = f"{size:,}" if size < 10**15 else short_text(size)
+        advice = f"; {remedy}" if remedy else ""
+        raise InputError(f"{what} is {shown}, above the limit of {limit:,}{advice}")
+
+
+def whole(name: str, value: object, least: int, most: int | None = None) -> int:
+    """A user's value as an integer within its range."""
+    try:
+        number = to_fraction(value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if number.denominator != 1 or number < least:
+        shown = shorten(short_text(number, 20))
+        raise InputError(f"{name} = {shown}, but it must be a whole number, at least {least}")
+    if most is not None:
+        at_most(name, int(number), most)
+    return int(number)
+
+
+def common_denominator(values: Iterable[Fraction]) -> int:
+    """Stops as soon as it is too long, where `lcm` of them all could take hours."""
+    common = 1
+    for denominator in {value.denominator for value in values}:
+        common = lcm(common, denominator)
+        at_most("the number of digits in a common denominator", digits(common), 5000)
+    return common
+
+
+def digits(number: int) -> int:
+    return number.bit_length() * 30103 // 100_000 + 1
