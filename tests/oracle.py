@@ -39,3 +39,24 @@ def theorem_5_1(model, m, values, T=None):
     T = T or H * int(ceil(3 * d * ln(1 + 3 * B**2 / error**2)))
     confidence = sqrt(ln(T * H / real(values["delta"])))
     return T, sqrt(T) * error * confidence, 3 * H * error * (1 + sqrt(T) * confidence)
+
+
+def sharp(model, m, T, lam, eta, values):
+    """(R, bound, trajectories) of the sharp theorem."""
+    H, d, delta = values["H"], values["d"], real(values["delta"])
+    B_X, B_W, lam, eta = map(real, (values["B_X"], values["B_W"], lam, eta))
+    n, x = T - 1, ln(3 * H / delta)
+    reach = {"linear-qv": sqrt(8), "bellman-complete": 4, "linear-mixture": 2}.get(model)
+    blocks = 2 if model == "bellman-complete" else 1
+    y = x + (blocks * d * ln(1 + reach * B_W * B_X / eta) if reach else ln(values["N"]))
+    if model == "bellman-rank":
+        A, z = values["A"], n * ln(5) + x
+        R = 8 * (H * sqrt(A * z / (2 * m)) + A * H * z / (3 * m)) / 7
+        sigma = (H + 1) * sqrt(2 * A * y / m) + A * (2 * H + 1) * y / (3 * m)
+    else:
+        rho, rho_star = (2 * H + 2, 2 * H + 2) if model == "finite-class" else (2 * H + 1, H)
+        R, sigma = rho_star * sqrt((n + 2 * sqrt(n * x) + 2 * x) / (4 * m)), rho * sqrt(y / (2 * m))
+    G = H * d * ln(1 + T * B_X**2 / (d * lam)) / T
+    norm = lam * (8 if model == "linear-qv" else 4) * B_W**2 + (R + sigma + 2 * eta * sqrt(n)) ** 2
+    bound = sqrt(norm * ((H - 1) * G + mp.expm1(G))) + H * sqrt(2 * ln(6 * T / delta) / m)
+    return R, bound, m * T * (H + 1 if model in ("finite-class", "bellman-rank") else 1)

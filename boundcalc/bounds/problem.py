@@ -32,7 +32,7 @@ class Problem:
     method: Method
     given: Mapping[str, Given]
     scope: Scope
-    free: tuple[str, ...]  # the parameters that are left to optimise
+    free: tuple[str, ...]  # the parameters that the user left to be optimised
 
     @cached_property
     def varying(self) -> list[Requirement]:
@@ -47,8 +47,8 @@ class Problem:
         return not reachable(names, self.scope).isdisjoint(("m", *self.free))
 
     def with_definitions(self, definitions: Scope) -> "Problem":
-        free = tuple(name for name in self.free if name not in definitions)
-        return replace(self, scope={**self.scope, **definitions}, free=free)
+        """`free` is kept, so that conditions on those parameters are still checked with m."""
+        return replace(self, scope={**self.scope, **definitions})
 
     def check(self) -> None:
         """Decide each condition that the inputs settle. A bad input outranks a method's limits."""

@@ -15,7 +15,7 @@ from boundcalc.exact.precision import bits_for, precision
 from boundcalc.formula import intervals
 from boundcalc.formula.compiler import NoValueError, Scope
 from boundcalc.formula.crossing import crossing, middle
-from boundcalc.formula.intervals import Interval, UnenclosedError
+from boundcalc.formula.intervals import Interval, Real, UnenclosedError
 from boundcalc.formula.program import Program, verdict
 from boundcalc.formula.syntax import Comparison
 
@@ -65,20 +65,25 @@ class Constraints:
             return False, None
         quantity, limit = values[-2][1], values[-1][1]
         # Where only a side condition fails, the guide would point the wrong way.
-        if not (quantity > 0 and limit > 0) or (quantity < limit and not passed):
-            return bool(passed), None
-        with precision(bits_for(m)):
-            return bool(passed), (arb(quantity) / limit).log()
+        return bool(passed), _log_ratio(quantity, limit, m) if passed or quantity > limit else None
 
     def effort(self, m: int) -> int:
         return min(MAX_RANGES, _MAX_OPERATIONS // (self.program.cost + 1)) + 4 * m.bit_length()
 
 
-def least_m(constraints: Constraints, prove_least: bool = True) -> Found:
-    """The least m up to the cap that meets the constraints."""
+def _log_ratio(a: Real, b: Real, m: int) -> arb | None:
+    with precision(bits_for(m)):
+        return (arb(a) / b).log() if a > 0 and b > 0 else None
+
+
+def least_m(constraints: Constraints, thorough: bool = True, prove_least: bool = True) -> Found:
+    """The least m up to the cap that meets the constraints.
+
+    Unless `thorough`, this only probes. Unless `prove_least`, it stops at the first m it finds.
+    """
     bracket = crossing(constraints.probe, MAX_M)
     candidate = bracket[1] if bracket else None
-    if candidate and not prove_least:
+    if not thorough or (candidate and not prove_least):
         return Found(candidate, exhaustive=candidate == 1)
     waiting = _ranges_below(candidate) if candidate else [(1, MAX_M)]
     for _ in range(constraints.effort(candidate or 1)):
@@ -103,8 +108,11 @@ def _ranges_below(m: int) -> list[tuple[int, int]]:
     return ranges
 
 
-def best_m(constraints: Constraints) -> Found:
-    """The m that meets the constraints with the smallest value of the one watched expression."""
+def best_m(constraints: Constraints, thorough: bool = True) -> Found:
+    """The m that meets the constraints with the smallest value of the one watched expression.
+
+    Unless `thorough`, this only tries an m at which the first constraint is about to fail.
+    """
     # Best first: the range with the lowest possible value is split until it is a single m.
     waiting: list[tuple[arb, int, int]] = []
     passing: list[tuple[arb, int]] = []
@@ -121,13 +129,17 @@ def best_m(constraints: Constraints) -> Found:
 
     def overspent(m: int) -> tuple[bool, arb | None]:
         values = constraints.over(m, m)[1]
-        return bool(values) and values[-2][0] > values[-1][1], None
+        if not values:
+            return False, None
+        cost, budget = values[-2][0], values[-1][1]
+        return cost > budget, _log_ratio(budget, cost, m)
 
     edge = (crossing(overspent, MAX_M) or (MAX_M, MAX_M))[0]
     if edge:
         consider(edge, edge)  # the answer to fall back on, should the effort run out
-    consider(1, MAX_M)
-    for _ in range(constraints.effort(edge)):
+    if thorough:
+        consider(1, MAX_M)
+    for _ in range(constraints.effort(edge) if thorough else 0):
         if not waiting:
             return Found(None, exhaustive=True)
         _, width, low = heappop(waiting)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from sympy import Integer, Symbol
 
 from boundcalc.bounds.catalogue import Name, load
 from boundcalc.bounds.certificate import GOAL, certify
 from boundcalc.bounds.inputs import Given, check_names, read_values
+from boundcalc.bounds.optimise import optimise
 from boundcalc.bounds.problem import (
     MissingValueError,
     NoAnswerError,
@@ -16,6 +18,7 @@ from boundcalc.bounds.problem import (
     is_whole,
     whole_value,
 )
+from boundcalc.bounds.relaxation import Goal
 from boundcalc.bounds.results import Result, Results
 from boundcalc.bounds.search import MAX_M, MAX_M_DIGITS, Constraints, best_m, least_m
 from boundcalc.bounds.statement import Method, Statement
@@ -49,7 +52,11 @@ def samples(name: Name, /, *, method: str | None = None, **values: Value) -> Res
             raise InputError(f"epsilon = {shorten(given['epsilon'].text)}, but it must be positive")
         return problem
 
-    return _compare(statement, method, given, prepare, _reach_target)
+    def solve(problem: Problem) -> Result:
+        cost = Symbol("trajectories" if "trajectories" in problem.scope else "m")
+        return optimise(problem, Goal(cost, GOAL.links[0]), _reach_target)
+
+    return _compare(statement, method, given, prepare, solve)
 
 
 def accuracy(name: Name, /, *, method: str | None = None, **values: Value) -> Results:
@@ -115,13 +122,20 @@ def _compare(
         outcome = outcomes[method.name]
         if isinstance(outcome, Problem):
             try:
-                return solve(outcome)
+                return _noting_ignored(solve(outcome), method, given)
             except (NoAnswerError, UndecidedError) as error:
                 outcome = error
         return Result(method.name, method.source, reason=str(outcome), caveat=method.caveat)
 
     inputs = {name: value.text for name, value in given.items()}
     return Results(statement.name, inputs, tuple(map(answer, methods)))
+
+
+def _noting_ignored(result: Result, method: Method, given: Mapping[str, Given]) -> Result:
+    """A value such as T pins one method, and must not seem to have pinned another."""
+    ignored = [name for name in given if name in method.definitions and name != "trajectories"]
+    notes = (f"It computes its own {name}, and does not use the one given." for name in ignored)
+    return replace(result, notes=(*result.notes, *notes))
 
 
 def select_methods(statement: Statement, chosen: str | None) -> list[Method]:
@@ -141,14 +155,14 @@ def _missing_message(statement: Statement, names: list[str]) -> str:
     return f"{statement.name} needs a value for {', '.join(names)}{about}"
 
 
-def _reach_target(problem: Problem) -> Result:
+def _reach_target(problem: Problem, thorough: bool) -> Result:
     if not problem.method.is_solvable:
         raise NoAnswerError("it defines neither a bound nor m")
     if "m" in problem.scope:
         m = whole_value("max(1, ceil(m))", problem.scope)
         return certify(problem, m, "closed form", GOAL if "bound" in problem.scope else None)
     constraints = Constraints(problem.scope, [*GOAL.links, *problem.varying_links])
-    found = least_m(constraints, prove_least=problem.method.least)
+    found = least_m(constraints, thorough, problem.method.least)
     if found.m is None:
         raise NoAnswerError(
             f"no m up to 1e{MAX_M_DIGITS} brings the bound down to epsilon"
@@ -161,23 +175,28 @@ def _reach_target(problem: Problem) -> Result:
 
 
 def _at_batch_size(problem: Problem, m: int) -> Result:
-    return certify(problem, m, "given")
+    goal = Goal(Symbol("bound"), Comparison(Symbol("m"), "<=", Integer(m)))
+    return optimise(problem, goal, lambda fixed, _: certify(fixed, m, "given"))
 
 
 def _within_budget(problem: Problem, budget: int) -> Result:
     if "trajectories" not in problem.scope:
         raise NoAnswerError("it does not define trajectories, so give m and not a budget")
-    affordable = Comparison(Symbol("trajectories"), "<=", Integer(budget))
+    goal = Goal(Symbol("bound"), Comparison(Symbol("trajectories"), "<=", Integer(budget)))
 
-    def best(links: list[Comparison]) -> Result:
-        found = best_m(Constraints(problem.scope, [affordable, *links], [Symbol("bound")]))
+    def best(fixed: Problem, links: list[Comparison], thorough: bool) -> Result:
+        constraints = Constraints(fixed.scope, [goal.limit, *links], [goal.objective])
+        found = best_m(constraints, thorough and fixed.method.least)
         if found.m is None:
             also = " and meets the side conditions" * bool(links)
             raise NoAnswerError(f"no m was found that fits the budget{also}")
-        goal = Condition((affordable,))
-        return certify(problem, found.m, "best" if found.exhaustive else "certified", goal)
+        affordable = Condition((goal.limit,))
+        return certify(fixed, found.m, "best" if found.exhaustive else "certified", affordable)
 
-    # Without the side conditions first: a vacuous bound is an answer even where they fail.
-    with suppress(NoAnswerError):
-        return best([])
-    return best(problem.varying_links)
+    def solve(fixed: Problem, thorough: bool) -> Result:
+        # Without the side conditions first: a vacuous bound is an answer even where they fail.
+        with suppress(NoAnswerError):
+            return best(fixed, [], thorough)
+        return best(fixed, fixed.varying_links, thorough)
+
+    return optimise(problem, goal, solve)

@@ -95,12 +95,10 @@ class Statement(Displayed):
     @cached_property
     def parameters(self) -> dict[str, SymbolSpec]:
         """What a user may give to one method or another, besides m and epsilon."""
-        return {
-            name: spec
-            for method in reversed(list(self.methods.values()))
-            for name, spec in method.open_symbols.items()
-            if name not in RESERVED
-        }
+        found: dict[str, SymbolSpec] = {}
+        for method in self.methods.values():
+            found |= method.open_symbols
+        return {name: spec for name, spec in found.items() if name not in RESERVED}
 
     def __repr__(self) -> str:
         return f"<Statement {self.name}: {self.title}>"

@@ -81,19 +81,22 @@ def _grounds(results: Sequence[Result]) -> list[str]:
     """What the answers rest on. What only some of the methods need is marked with their names."""
     answered = [result for result in results if result.reason is None]
 
-    def gathered(facts: Callable[[Result], tuple[str, ...]]) -> list[str]:
-        users: dict[str, list[str]] = {}
-        for result in answered:
-            for fact in facts(result):
-                users.setdefault(fact, []).append(result.method)
-        shared = [fact for fact, names in users.items() if len(names) == len(answered)]
-        return shared + [
-            f"{f} [{', '.join(names)}]" for f, names in users.items() if f not in shared
-        ]
+    def gathered(facts: Callable[[Result], tuple[str, ...]]) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for fact in dict.fromkeys(fact for result in answered for fact in facts(result)):
+            users = [result.method for result in answered if fact in facts(result)]
+            mark = "" if len(users) == len(answered) else f"[{', '.join(users)}] "
+            groups.setdefault(mark, []).append(fact)
+        return dict(sorted(groups.items(), key=lambda group: bool(group[0])))
 
-    lines = bullets("Assumed, not checked:", gathered(lambda result: result.assumptions))
+    assumed = gathered(lambda result: result.assumptions)
+    lines = bullets("Assumed, not checked:", (m + f for m, facts in assumed.items() for f in facts))
     if checked := gathered(lambda result: result.checked):
-        lines.append(wrap_items(checked, "; ", "Checked: ", "  "))
-    if repairs := gathered(lambda result: result.repairs):
-        lines.append(wrap_items(repairs, ", ", "Errata repaired: ", "  "))
+        lines.append("Checked:")
+        lines += [wrap_items(facts, "; ", f"  - {mark}", "    ") for mark, facts in checked.items()]
+    if repairs := {entry for result in answered for entry in result.repairs}:
+        ordered = sorted(repairs, key=lambda entry: (len(entry), entry))
+        lines.append(
+            wrap(f"Errata repaired: {', '.join(ordered)} (see `boundcalc audit`)", rest="  ")
+        )
     return ["", *lines] if lines else []
