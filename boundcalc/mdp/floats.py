@@ -81,8 +81,8 @@ class Reader:
         ]
         if self._rounded_rows:
             lines.append(
-                f"Rows of probabilities ({self._rounded_rows:,}) were rounded to multiples of 1e-15 "
-                f"that sum to 1; the largest change is {short_text(self._rounded_by, 2)}."
+                f"Rows of probabilities ({self._rounded_rows:,}) were rounded to multiples of "
+                f"1e-15 that sum to 1; the largest change is {short_text(self._rounded_by, 2)}."
             )
         return lines
 

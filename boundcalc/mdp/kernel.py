@@ -65,6 +65,16 @@ class Kernel:
             for weights, targets in zip(self._weights, self._targets, strict=True)
         ]
 
+    def following(self, masses: Sequence[int], actions: Sequence[int]) -> list[int]:
+        """`denominator` times the masses of s', where each state s takes `actions[s]`."""
+        moved = [0] * self.states
+        for s, mass in enumerate(masses):
+            if mass:
+                index = s * self.actions + actions[s]
+                for weight, target in zip(self._weights[index], self._targets[index], strict=True):
+                    moved[target] += mass * weight
+        return moved
+
     def probabilities(self, s: int, a: int) -> tuple[Fraction, ...]:
         """P(· | s, a)."""
         return tuple(Fraction(w, self.denominator) for w in self._dense(s * self.actions + a))

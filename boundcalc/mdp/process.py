@@ -141,6 +141,13 @@ class MDP:
             for flat, _, scale in reversed(list(self._backward(None)))
         )
 
+    def scaled_optimal_q(self) -> tuple[list[list[int]], int]:
+        """Q*[h][s·A + a] as integers, and the denominator that they share."""
+        steps = list(self._backward(None))[::-1]
+        common = steps[0][2]
+        factors = [common // scale for _, _, scale in steps]
+        return [[q * k for q in Q] for (Q, _, _), k in zip(steps, factors, strict=True)], common
+
     def occupancies(self, policy: Policy) -> tuple[Distribution, ...]:
         """The distribution of s_h under the policy, for h = 0 … H."""
         found = [self.start]
