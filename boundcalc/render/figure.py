@@ -1,0 +1,81 @@
+"""A line plot in no particular format. Only drawing it needs matplotlib."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from hashlib import sha256
+from pathlib import Path
+
+from boundcalc.exact.errors import InputError, require_extra
+from boundcalc.exact.files import write_whole
+from boundcalc.exact.numbers import exact_text
+from boundcalc.render import markup
+from boundcalc.render.tabular import FilePath, Text
+
+FORMATS = (".pdf", ".svg", ".png")
+
+Coordinate = Fraction | int
+
+
+@dataclass(frozen=True)
+class Line:
+    """Lines with one `label` share a colour, and those with one `style` share dashes and marks."""
+
+    label: Text
+    points: tuple[tuple[Coordinate, Coordinate | None], ...]  # None leaves a gap
+    style: Text = ""
+
+
+@dataclass(frozen=True, repr=False)
+class Figure:
+    x_label: Text
+    y_label: Text
+    lines: tuple[Line, ...]
+    notes: tuple[Text, ...] = ()  # printed under the legend
+    log_x: bool = True
+    log_y: bool = True
+
+    def save(self, path: FilePath) -> None:
+        """Write a .pdf, .svg or .png file."""
+        write_whole(Path(path), self.render(format_of(path)))
+
+    def render(self, format: str = "png") -> bytes:
+        """The bytes of a pdf, svg or png file."""
+        format = format_of(f"figure.{format}")
+        require_extra("matplotlib", "plot")
+        from boundcalc.render.drawing import drawn
+
+        return drawn(self, format)
+
+    def __repr__(self) -> str:
+        return f"<Figure of {len(self.lines)} lines>"
+
+    def _repr_png_(self) -> bytes:
+        return self.render("png")
+
+
+def format_of(path: FilePath) -> str:
+    if (suffix := Path(path).suffix.lower()) not in FORMATS:
+        raise InputError(f"{path}: a figure's file name ends in one of {', '.join(FORMATS)}")
+    return suffix[1:]
+
+
+def figure_json(figure: Figure) -> dict[str, object]:
+    return {
+        "x": markup.text(figure.x_label),
+        "y": markup.text(figure.y_label),
+        "lines": [
+            {
+                "label": markup.text(line.label),
+                "style": markup.text(line.style),
+                "points": [[v if v is None else exact_text(v) for v in xy] for xy in line.points],
+            }
+            for line in figure.lines
+        ],
+        "notes": [markup.text(note) for note in figure.notes],
+    }
+
+
+def fingerprint(figure: Figure) -> str:
+    """Names the data. It goes in each file's metadata, since the pixels vary between machines."""
+    data = ascii((figure_json(figure), figure.log_x, figure.log_y))
+    return "boundcalc-data-" + sha256(data.encode()).hexdigest()[:32]
