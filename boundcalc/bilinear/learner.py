@@ -61,8 +61,8 @@ def bilin_ucb(
             squares[feasible, h] += losses * losses
         if progress:
             progress(t + 1, T)
-    # Line 6, from samples (E23). A tie goes to the earliest, and f* is never played early by luck:
-    # all that promise more come before it.
+    # Line 6, from samples (E23). A tie goes to the earliest, which does not favour f*: it is played
+    # only after all that promise more.
     returned = played[returns.index(max(returns))] if len(played) == T else None
     eliminated = tuple(map(eliminated_at.get, range(len(tables))))
     return Record(tuple(played), tuple(returns), eliminated, returned)

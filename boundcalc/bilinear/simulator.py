@@ -68,7 +68,7 @@ class Multinomials:
         """For each i, `trials[i]` draws from the first row, counted by outcome."""
         by_slot = self.draw(rng, trials, np.zeros(len(trials), dtype=np.intp))
         counts = np.zeros_like(by_slot)
-        np.add.at(counts, (slice(None), self.slots[0]), by_slot)
+        np.add.at(counts.T, self.slots[0], by_slot.T)
         return counts
 
 
@@ -97,7 +97,7 @@ class Simulator:
         steps = {key: _Step(kernel, self.unit) for key, kernel in kernels.items()}
         self._steps = [steps[id(kernel)] for kernel in mdp.kernels]
         self._first = Multinomials([[p for p in mdp.start if p]])
-        self._first_states = np.flatnonzero(mdp.start)
+        self._first_states = [s for s, p in enumerate(mdp.start) if p]
         self._uniform = Multinomials([[Fraction(1, mdp.actions)] * mdp.actions])
 
     def collect(

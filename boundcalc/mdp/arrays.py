@@ -102,7 +102,7 @@ def _from_product(P: Array, r: Array, layout: str) -> list[RawTable]:
     else:
         forms = f"(S,) = ({S},), (S, A) = {S, A}" + f", (H, S, A) = {H, S, A}" * timed
         raise InputError(f"rewards has shape {r.shape}; it must be {forms} or {given}")
-    check_outcomes(max(np.count_nonzero(P != 0), H * S * A))
+    check_outcomes(max(int(np.count_nonzero(P != 0)), H * S * A))
     r = np.broadcast_to(r, P.shape)
     return [[[_row(P[h, s, a], r[h, s, a]) for a in range(A)] for s in range(S)] for h in range(H)]
 
@@ -114,7 +114,7 @@ def _from_pairs(P: Array, r: Array, s_indices: Any, a_indices: Any) -> RawTable:
             "the layout pairs needs transitions of shape (L, S), and rewards, s_indices and "
             "a_indices of length L"
         )
-    check_outcomes(np.count_nonzero(P != 0))
+    check_outcomes(int(np.count_nonzero(P != 0)))
     S, rows = P.shape[1], {}
     for i, (state, action) in enumerate(zip(states, actions, strict=True)):
         s, a = whole(f"s_indices[{i}]", state, 0), whole(f"a_indices[{i}]", action, 0)

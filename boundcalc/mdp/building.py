@@ -63,7 +63,7 @@ def _check_work(outcome_steps: int, digits: int) -> None:
 
 def _table(raw: RawTable, label: str, reader: Reader) -> tuple[_Table, dict[tuple[int, int], int]]:
     table: _Table = []
-    masked = {}
+    masked: dict[tuple[int, int], int] = {}
     for s, actions in enumerate(raw):
         rows = {}
         for a, row in enumerate(actions):

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections import Counter
 from hashlib import file_digest
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 from zipfile import BadZipFile, ZipFile
@@ -31,7 +32,8 @@ class MDPFile(Schema):
     a_indices: Any = None
 
 
-def from_file(path: Path, horizon: object) -> MDP:
+def from_file(name: str | PathLike[str], horizon: object) -> MDP:
+    path = Path(name)
     content = read_arrays(path, MDPFile)
     form = ArrayForm(*(getattr(content, key) for key in ArrayForm._fields))
     try:

@@ -16,6 +16,13 @@ class Origin:
     # For each step, the feasible action that a masked (state, action) is a copy of.
     masked: tuple[Mapping[tuple[int, int], int], ...] = field(default=(), repr=False, hash=False)
 
+    def unmasked(self, policy: tuple[tuple[int, ...], ...]) -> tuple[tuple[int, ...], ...]:
+        """The same policy, in actions that the source allows."""
+        return tuple(
+            tuple(copied.get((s, a), a) for s, a in enumerate(step))
+            for step, copied in zip(policy, self.masked or [{}] * len(policy), strict=True)
+        )
+
 
 @dataclass(frozen=True)
 class Units:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
 from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from boundcalc.exact.errors import InputError
@@ -76,7 +75,7 @@ class MDP:
         """A .json or .npz file, whose keys are the arguments of `from_arrays`."""
         from boundcalc.mdp.files import from_file
 
-        return from_file(Path(path), horizon)
+        return from_file(path, horizon)
 
     @staticmethod
     def from_gym(environment: Any, *, horizon: int, **arguments: Any) -> "MDP":
