@@ -11,11 +11,11 @@ import numpy as np
 
 from boundcalc.bilinear.hypotheses import Hypothesis
 from boundcalc.bilinear.tables import Table, Tables
+from boundcalc.exact.arrays import digest, read_arrays
 from boundcalc.exact.errors import InputError
 from boundcalc.exact.files import Schema
 from boundcalc.exact.numbers import short_text
 from boundcalc.mdp.arrays import Array, as_array, is_masked
-from boundcalc.mdp.files import digest, read_arrays
 from boundcalc.mdp.floats import Reader
 from boundcalc.mdp.limits import at_most
 from boundcalc.mdp.origin import Units

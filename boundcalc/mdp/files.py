@@ -1,25 +1,15 @@
-"""Arrays from .json and .npz files. Nothing is ever unpickled."""
+"""MDPs from .json and .npz files, whose keys are the arguments of `MDP.from_arrays`."""
 
-import json
-import zlib
-from collections import Counter
-from hashlib import file_digest
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
-from zipfile import BadZipFile, ZipFile
 
-import numpy as np
-
-from boundcalc.exact.errors import InputError, shorten
-from boundcalc.exact.files import S, Schema, read_text, validate
+from boundcalc.exact.arrays import digest, read_arrays
+from boundcalc.exact.errors import InputError
+from boundcalc.exact.files import Schema
 from boundcalc.mdp.arrays import ArrayForm, from_arrays
-from boundcalc.mdp.limits import at_most
 from boundcalc.mdp.origin import Origin
 from boundcalc.mdp.process import MDP
-
-MAX_JSON_BYTES = 5 * 10**7
-MAX_NPZ_BYTES = 2 * 10**8  # unpacked
 
 
 class MDPFile(Schema):
@@ -40,56 +30,3 @@ def from_file(name: str | PathLike[str], horizon: object) -> MDP:
         return from_arrays(form, horizon, Origin(str(path), digest(path)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return f"SHA-256 {file_digest(file, 'sha256').hexdigest()}"
-
-
-def read_arrays(path: Path, schema: type[S]) -> S:
-    reader = {".json": _read_json, ".npz": _read_npz}.get(path.suffix.lower())
-    if reader is None:
-        raise InputError(f"{shorten(str(path))} is not a .json or an .npz file")
-    return validate(schema, reader(path), path)
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_JSON_BYTES)
-    try:
-        content = json.loads(text, object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {shorten(str(error), 120)}") from None
-    if not isinstance(content, dict):
-        raise InputError(f'{path} must hold one JSON object, as {{"key": …}}')
-    return content
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise ValueError(f"the key {key} is given twice")
-    return dict(pairs)
-
-
-def _read_npz(path: Path) -> dict[str, Any]:
-    try:
-        with ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        at_most("its unpacked size in bytes", unpacked, MAX_NPZ_BYTES)
-        with np.load(path, allow_pickle=False) as arrays:
-            content = {key: np.asarray(value) for key, value in arrays.items()}
-    except (
-        OSError,
-        ValueError,
-        EOFError,
-        MemoryError,
-        RuntimeError,
-        BadZipFile,
-        zlib.error,
-    ) as error:
-        cause = getattr(error, "strerror", None) or shorten(str(error), 120)
-        if "allow_pickle" in cause:
-            cause = "it holds Python objects, which are never unpickled; save arrays of numbers"
-        raise InputError(f"cannot read {path}: {cause}") from None
-    return {key: array if array.ndim else array.item() for key, array in content.items()}

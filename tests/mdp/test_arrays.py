@@ -1,0 +1,231 @@
+import json
+from fractions import Fraction
+from math import inf, nan
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from boundcalc import MDP, InputError
+
+# pymdptoolbox's forest(): three ages, and the actions wait and cut.
+FOREST = np.array([[[0.1, 0.9, 0], [0.1, 0, 0.9], [0.1, 0, 0.9]], [[1, 0, 0]] * 3])
+FOREST_REWARDS = np.array([[0, 0], [0, 1], [4, 2]])
+FOREST_FILE = {"transitions": FOREST.tolist(), "rewards": FOREST_REWARDS.tolist(), "layout": "ASS"}
+AT_10 = Fraction(2601, 100)
+
+
+def with_row(row):
+    """The kernel whose state 1, action 0 has this row."""
+    rows = [[row if s == 1 else np.eye(len(row), dtype=int)[0]] for s in range(len(row))]
+    return MDP.from_arrays(rows, [0] * len(row), horizon=1, layout="SAS")
+
+
+def read(row):
+    return with_row(row).kernels[0].probabilities(1, 0)
+
+
+@pytest.mark.parametrize(
+    ("P", "r", "layout"),
+    [
+        (FOREST, FOREST_REWARDS, "ASS"),
+        (FOREST.astype(np.float32), FOREST_REWARDS.astype(np.float32), "ASS"),
+        (FOREST.transpose(1, 0, 2), FOREST_REWARDS, "SAS"),
+        ([sparse.csr_matrix(P) for P in FOREST], FOREST_REWARDS, "ASS"),
+        (np.array([sparse.csr_array(P) for P in FOREST], dtype=object), FOREST_REWARDS, "ASS"),
+        (FOREST, np.repeat(FOREST_REWARDS.T[..., None], 3, axis=2), "ASS"),
+        ([FOREST] * 10, FOREST_REWARDS, "HASS"),
+        ([FOREST.transpose(1, 0, 2)] * 10, [FOREST_REWARDS] * 10, "HSAS"),
+    ],
+)
+def test_forest_in_every_form(P, r, layout):
+    assert MDP.from_arrays(P, r, horizon=10, layout=layout, start=0).optimal_value() == AT_10
+
+
+def test_forest_at_20():
+    forest = MDP.from_arrays(FOREST, FOREST_REWARDS, horizon=20, layout="ASS", start=0)
+    assert forest.optimal_value() == Fraction(5841, 100)
+    assert forest.origin.changes == ()
+
+
+def test_steps_keep_their_order():
+    stay, swap = [[[1, 0]], [[0, 1]]], [[[0, 1]], [[1, 0]]]
+    mdp = MDP.from_arrays([swap, stay, stay], [[[1], [0]], [[0], [10]], [[7], [100]]], layout="HSAS")
+    assert mdp.optimal_value() == 111
+
+
+def test_the_layout_is_never_guessed():
+    P, r = [[[0, 1], [0, 1]], [[1, 0], [1, 0]]], [0, 1]  # SAS: always swap; ASS: choose the state
+    assert MDP.from_arrays(P, r, horizon=3, layout="SAS").optimal_value() == 1
+    assert MDP.from_arrays(P, r, horizon=3, layout="ASS").optimal_value() == 2
+    with pytest.raises(TypeError, match="layout"):
+        MDP.from_arrays(P, r, horizon=3)
+
+
+@pytest.mark.parametrize("unused", [(0.5, 0.5), (0, 0), (nan, nan)])
+def test_quantecon_masks(unused):
+    P, r = [[(0.5, 0.5), (0, 1)], [(0, 1), unused]], [[5, 10], [-1, -inf]]
+    product = MDP.from_arrays(P, r, horizon=5, layout="SAS", start=0)
+    assert product.optimal_value() == Fraction(111, 16)
+    assert "masked" in product.origin.changes[0]
+    pairs = MDP.from_arrays(
+        sparse.csr_matrix([(0.5, 0.5), (0, 1), (0, 1)]),
+        [5, 10, -1],
+        horizon=5,
+        layout="pairs",
+        s_indices=[0, 0, 1],
+        a_indices=[0, 1, 0],
+    )
+    assert pairs == product
+
+
+@pytest.mark.parametrize(
+    ("row", "meant"),
+    [
+        ([1 / 3, (1 - 1 / 3) / 2, (1 - 1 / 3) / 2], "1/3 1/3 1/3"),
+        ([0.7, 0.2, 0.1], "7/10 1/5 1/10"),
+        ([0.8, (1 - 0.8) / 2, (1 - 0.8) / 2], "4/5 1/10 1/10"),
+        ([1 / 3, 1 - 1 / 3], "1/3 2/3"),  # the binary values sum to 1
+        ([0.7, 0.3, 1 - 0.7 - 0.3], "7/10 3/10 0"),
+        (np.float32([0.7, 0.2, 0.1]), "7/10 1/5 1/10"),
+        (np.float32([1 / 7, 6 / 7]), "1/7 6/7"),
+        (np.float32([0.12345, 0.87655]).tolist(), "0.12345 0.87655"),
+        ([1e-9, 1 - 1e-9], "1e-9 0.999999999"),
+        ([2.0**-30, 1 - 2.0**-30], "9.31323e-10 0.999999999068677"),
+        (["1/3", Fraction(1, 6), 0.5], "1/3 1/6 1/2"),
+    ],
+)
+def test_floats_are_read_as_what_was_meant(row, meant):
+    assert read(row) == tuple(map(Fraction, meant.split()))
+
+
+@given(st.lists(st.integers(1, 150), min_size=2, max_size=6), st.sampled_from(["f4", "f8"]))
+def test_normalised_counts_come_back(counts, dtype):
+    row = np.array(counts, dtype=dtype)
+    assert read(row / row.sum()) == tuple(Fraction(count, sum(counts)) for count in counts)
+
+
+def test_dirichlet_rows_share_a_denominator():
+    P = np.random.default_rng(0).dirichlet(np.full(6, 0.3), (6, 3))
+    mdp = MDP.from_arrays(P, np.zeros(6), horizon=2, layout="SAS", start=0)
+    kernel = mdp.kernels[0]
+    assert 10**15 % kernel.denominator == 0
+    largest = max(
+        abs(kernel.probabilities(s, a)[t] - Fraction(str(P[s, a, t])))
+        for s, a, t in np.ndindex(P.shape)
+    )
+    [change] = mdp.origin.changes
+    assert largest <= Fraction(change.split()[-1].rstrip(".")) < largest * 11 / 10 < 2e-15
+
+
+@pytest.mark.parametrize(
+    ("reward", "meant"),
+    [(1 / 3, "1/3"), (0.1 + 0.2, "3/10"), (np.float32(0.1), "1/10"), (np.pi, "3.141592653589793")],
+)
+def test_float_rewards(reward, meant):
+    mdp = MDP.from_arrays([[[1]]], np.array([reward]), horizon=1, layout="SAS")
+    assert mdp.optimal_value() == Fraction(meant)
+
+
+def test_numpy_integers_do_not_wrap():
+    p = Fraction(np.int64(1), np.int64(7))
+    r = np.zeros((24, 2, 1), dtype=np.int64)
+    r[23, 0] = 1
+    mdp = MDP.from_arrays([[[[p, 1 - p]], [[0, 1]]]] * 24, r, layout="HSAS")
+    assert mdp.optimal_value() == Fraction(1, 27368747340080916343)
+
+
+@pytest.mark.parametrize(
+    ("row", "value"),
+    [
+        ([1 / 4, 1 / 2, 1 / 2], "sum to 1.25"),
+        ([0.333, 0.333, 0.333], "sum to 0.999"),
+        (["1/3", "1/2"], "sum to 5/6"),
+        ([0, 0], "sum to 0"),
+        ([1.5, -0.5], "-0.5 is negative"),
+        ([nan, 1], "nan"),
+        ([inf, 1], "inf"),
+        ([None, 1], "None"),
+        (["half", 0.5], "half"),
+    ],
+)
+def test_a_bad_row_is_named(row, value):
+    with pytest.raises(InputError, match=f"state 1, action 0: .*{value}"):
+        with_row(row)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"layout": "SAS"}, r"shape \(2, 3, 3\), but SAS"),
+        ({"layout": "sa"}, "use one of"),
+        ({"layout": "pairs"}, "s_indices"),
+        ({"layout": "HASS", "transitions": [FOREST] * 3}, "3 steps"),
+        ({"rewards": FOREST_REWARDS.T}, r"rewards has shape \(2, 3\)"),
+        ({"rewards": [[0, 0], [0, nan], [4, 2]]}, "state 1, action 1: nan"),
+        ({"rewards": [[0, 0], [0, inf], [4, 2]]}, "state 1, action 1: inf"),
+        ({"rewards": [[0, 0], [-inf, -inf], [4, 2]]}, "state 1 has no feasible action"),
+        ({"rewards": [[0, 0], [0], [4, 2]]}, "rectangular"),
+        ({"rewards": FOREST_REWARDS * 1j}, "real numbers"),
+        ({"start": 3}, "start = 3"),
+        ({"start": -1}, "start = -1"),
+        ({"start": [0.5, 0.5]}, "2 probabilities for 3 states"),
+        ({"start": [0.5, 0.5, 0.5]}, "start: .* 1.5"),
+        ({"horizon": 0}, "at least 1"),
+        ({"transitions": [sparse.eye(10**5)] * 2}, "above the limit"),
+        ({"transitions": np.full((1, 800, 800), 1 / 800), "rewards": [0] * 800}, "above the limit"),
+    ],
+)
+def test_refusals(change, cause):
+    with pytest.raises(InputError, match=cause):
+        MDP.from_arrays(**{**FOREST_FILE, "horizon": 10, **change})
+
+
+def test_files(tmp_path):
+    np.savez_compressed(tmp_path / "forest.npz", **FOREST_FILE, start=0, format=1)
+    text = json.dumps({**FOREST_FILE, "start": ["1", 0, 0]}, indent=1).replace("0.1", '"1/10"')
+    (tmp_path / "forest.JSON").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    zipped, typed = (MDP.from_file(tmp_path / f"forest.{e}", horizon=10) for e in ("npz", "JSON"))
+    assert zipped == typed
+    assert typed.optimal_value() == AT_10
+    assert typed.origin.version.startswith("SHA-256 ")
+    assert typed.origin.version != zipped.origin.version
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return self.path.touch, ()
+
+
+def test_nothing_is_unpickled(tmp_path):
+    trap = np.array([Trap(tmp_path / "sprung")])
+    np.savez(tmp_path / "mdp.npz", **{**FOREST_FILE, "rewards": trap})
+    with pytest.raises(InputError, match="never unpickled"):
+        MDP.from_file(tmp_path / "mdp.npz", horizon=1)
+    assert not (tmp_path / "sprung").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.json", json.dumps(FOREST_FILE).replace("layout", "layuot"), "layuot: unknown key"),
+        ("a.json", '{"transitions": [[[1]]], "rewards": [0]}', "layout: this key is required"),
+        ("a.json", json.dumps({**FOREST_FILE, "format": 2}), "format"),
+        ("a.json", '{"start": 0, "start": 1}', "start is given twice"),
+        ("a.json", "[1]", "one JSON object"),
+        ("a.json", "[" * 100_000, "not valid JSON"),
+        ("a.npz", "text", "not a zip file"),
+        ("a.csv", "1,2", "a .json or an .npz"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_files(cli, tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    status, _, err = cli(f"inspect {tmp_path / name} H=3")
+    assert status == 2
+    assert cause in err
