@@ -7,11 +7,12 @@ from pathlib import Path
 
 from boundcalc.exact.errors import InputError, require_extra
 from boundcalc.exact.files import write_whole
-from boundcalc.exact.numbers import exact_text
+from boundcalc.exact.numbers import exact_text, short_text
 from boundcalc.render import markup
 from boundcalc.render.tabular import FilePath, Text
 
 FORMATS = (".pdf", ".svg", ".png")
+MAX_LABELS = 8  # there are so many colours
 
 Coordinate = Fraction | int
 
@@ -77,5 +78,14 @@ def figure_json(figure: Figure) -> dict[str, object]:
 
 def fingerprint(figure: Figure) -> str:
     """Names the data. It goes in each file's metadata, since the pixels vary between machines."""
-    data = ascii((figure_json(figure), figure.log_x, figure.log_y))
+
+    def seen(point: tuple[Coordinate, Coordinate | None]) -> list[str]:
+        return ["" if value is None else short_text(value, 4) for value in point]
+
+    # A search in floats may end a hair apart on two machines, and no eye could see that.
+    lines = [
+        (markup.text(line.label), markup.text(line.style), [*map(seen, line.points)])
+        for line in figure.lines
+    ]
+    data = ascii(({**figure_json(figure), "lines": lines}, figure.log_x, figure.log_y))
     return "boundcalc-data-" + sha256(data.encode()).hexdigest()[:32]

@@ -24,8 +24,15 @@ def latex(content: Text) -> str:
 def markdown(content: Text) -> str:
     def dollars(math: Math) -> str:
         # A bar would end the cell, and Markdown takes the backslash from \, \{ and \}.
-        safe = {"|": r"\vert ", r"\,": " ", r"\{": r"\lbrace ", r"\}": r"\rbrace ", "<": r"\lt "}
-        source = re.sub(r"[|<]|\\[,{}]", lambda sign: safe[sign[0]], math.latex)
+        safe = {
+            "|": r"\vert ",
+            r"\,": " ",
+            r"\!": "",
+            r"\{": r"\lbrace ",
+            r"\}": r"\rbrace ",
+            "<": r"\lt ",
+        }
+        source = re.sub(r"[|<]|\\[,!{}]", lambda sign: safe[sign[0]], math.latex)
         return f"${source.strip()}$"
 
     return _marked_up(content, escape.markdown, dollars, lambda number: number.text)

@@ -53,6 +53,24 @@ def format_of(path: FilePath) -> Format:
     return FORMATS[suffix]
 
 
+def check_options(
+    format: Format, environment: Environment, label: str | None, template: FilePath | None
+) -> None:
+    for value, kind in ((format, Format), (environment, Environment)):
+        if value not in get_args(kind):
+            raise InputError(f"{shorten(str(value))} is not one of {', '.join(get_args(kind))}")
+    if label is not None and not re.fullmatch(r"[A-Za-z0-9:._/-]+", label):
+        raise InputError(f"label = {shorten(label)}, but it may hold only A-Z a-z 0-9 : . _ / -")
+    if template is not None:
+        if format not in _TEMPLATED:
+            raise InputError(f"a template applies to {', '.join(_TEMPLATED)}, and not to {format}")
+        source = read_text(Path(template), MAX_TEMPLATE_BYTES)
+        try:
+            _JINJA.parse(source)
+        except TemplateSyntaxError as error:
+            raise InputError(f"{template}, line {error.lineno}: {error.message}") from None
+
+
 def rendered(
     table: Table,
     format: Format,
@@ -60,26 +78,17 @@ def rendered(
     label: str | None,
     template: FilePath | None,
 ) -> str:
-    for value, kind in ((format, Format), (environment, Environment)):
-        if value not in get_args(kind):
-            raise InputError(f"{shorten(str(value))} is not one of {', '.join(get_args(kind))}")
-    if label is not None and not re.fullmatch(r"[A-Za-z0-9:._/-]+", label):
-        raise InputError(f"label = {shorten(label)}, but it may hold only A-Z a-z 0-9 : . _ / -")
+    check_options(format, environment, label, template)
     if format not in _TEMPLATED:
-        if template is not None:
-            raise InputError(f"a template applies to {', '.join(_TEMPLATED)}, and not to {format}")
         return _table_csv(table) if format == "csv" else table_text(table)
-
-    name = _TEMPLATED[format][0]
     variables = {**_variables(table, format, environment), "label": label}
     if template is None:
-        return _JINJA.get_template(name).render(variables)
+        return _JINJA.get_template(_TEMPLATED[format][0]).render(variables)
     source = read_text(Path(template), MAX_TEMPLATE_BYTES)
     try:
         return _JINJA.from_string(source).render(variables)
     except Exception as error:  # a template's expressions can fail in any way
-        line = f", line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
-        raise InputError(f"{template}{line}: {shorten(str(error), 120)}") from None
+        raise InputError(f"{template}: {shorten(str(error), 120)}") from None
 
 
 def table_json(table: Table) -> dict[str, object]:

@@ -64,6 +64,7 @@ class Table(Displayed):
     rows: tuple[tuple[Cell | Text, ...], ...]
     caption: Text = ""
     notes: tuple[Text, ...] = ()  # on the whole table
+    answered: bool = True  # False if no cell has an answer
 
     def render(
         self,

@@ -9,23 +9,14 @@ from boundcalc.render.tabular import Table
 from boundcalc.render.text import WIDTH, wrap
 
 _GAP = "  "
-_NARROWEST = 14
+_NARROWEST = 18
 _ALIGN = {"left": str.ljust, "center": str.center, "right": str.rjust}
 
 
 def table_text(table: Table) -> str:
     layout = lay_out(table)
-    natural = natural_widths(layout, lambda cell: len(_text(cell)))
-    longest_words = natural_widths(layout, lambda c: max(map(len, _text(c).split()), default=0))
-    least = [
-        max(_NARROWEST, min(word, WIDTH // 3)) if column.wraps else width
-        for column, width, word in zip(layout.columns, natural, longest_words, strict=True)
-    ]
-    room = WIDTH - len(_GAP) * (len(natural) - 1)
-    widths = [int(width) for width in fitted(natural, least, room)]
-    body = _grid(layout, widths) if sum(widths) <= room else _records(layout)
     notes = [wrap(markup.text(n.content), f"[{n.marks}] " * bool(n.marks)) for n in layout.notes]
-    blocks = [wrap(markup.text(table.caption)), body, "\n".join(notes)]
+    blocks = [wrap(markup.text(table.caption)), _body(layout), "\n".join(notes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -33,24 +24,47 @@ def _text(cell: Shown) -> str:
     return markup.text(cell.content) + f" [{cell.marks}]" * bool(cell.marks)
 
 
-def _grid(layout: Layout, widths: list[int]) -> str:
+def _body(layout: Layout) -> str:
+    """Where the table is too wide, its leading columns become titles over their rows."""
+    natural = natural_widths(layout, lambda cell: len(_text(cell)))
+    longest_words = natural_widths(layout, lambda c: max(map(len, _text(c).split()), default=0))
+    least = [
+        min(width, max(_NARROWEST, min(word, WIDTH // 3))) if column.wraps else width
+        for column, width, word in zip(layout.columns, natural, longest_words, strict=True)
+    ]
+    for titles, column in enumerate(layout.columns):
+        room = WIDTH - len(_GAP) * (len(natural) - titles - 1)
+        if sum(least[titles:]) <= room:
+            widths = fitted(natural[titles:], least[titles:], room)
+            return _grid(layout, titles, [int(width) for width in widths])
+        if not column.groups:
+            break
+    return _records(layout)
+
+
+def _grid(layout: Layout, titles: int, widths: list[int]) -> str:
     def lines(row: list[Shown]) -> list[str]:
         wrapped = (
             [text] if len(text) <= width else textwrap.wrap(text, width, break_on_hyphens=False)
-            for text, width in zip(map(_text, row), widths, strict=True)
+            for text, width in zip(map(_text, row[titles:]), widths, strict=True)
         )
         return [
             _GAP.join(
                 _ALIGN[column.align](text, width)
-                for column, text, width in zip(layout.columns, line, widths, strict=True)
+                for column, text, width in zip(layout.columns[titles:], line, widths, strict=True)
             ).rstrip()
             for line in zip_longest(*wrapped, fillvalue="")
         ]
 
-    heading = lines([Shown(column.heading) for column in layout.columns])
-    rule = _GAP.join("─" * width for width in widths)
-    body = (line for index in range(len(layout.rows)) for line in lines(layout.row(index)))
-    return "\n".join([*heading, rule, *body])
+    headings = [Shown(column.heading) for column in layout.columns]
+    text = [*lines(headings), _GAP.join("─" * width for width in widths)]
+    for index, row in enumerate(layout.rows):
+        if layout.repeats[index] < titles:
+            pairs = zip(headings[:titles], row, strict=False)
+            named = (f"{_text(name)}: {_text(cell)}" for name, cell in pairs if cell.content)
+            text += [""] * (index > 0) + [wrap("   ".join(named), rest="  ")]
+        text += lines(layout.row(index))
+    return "\n".join(text)
 
 
 def _records(layout: Layout) -> str:

@@ -46,12 +46,14 @@ def typeset(layout: Layout, environment: Environment) -> dict[str, object]:
         lines = max(
             ceil(_ems(cell) / (width or 1)) for cell, width in zip(row, widths, strict=True)
         )
-        height = max(1, lines) + 0.5 * layout.starts_group(index)
+        is_tall = _is_tall(row)
+        spaced = layout.starts_group(index) or is_tall or _is_tall(layout.rows[max(0, index - 1)])
+        height = max(2 if is_tall else 1, lines) + 0.5 * spaced
         if pages[-1] and used + height > _LINES_ON_A_PAGE and environment != "tabular":
             pages.append([])
             row, used = layout.row(index, whole=True), 0
         used += height
-        spaced = bool(pages[-1]) and layout.starts_group(index)
+        spaced &= bool(pages[-1])
         marks = {mark for cell in row for mark in cell.marks.split(",")}
         pages[-1].append({"cells": cells(row), "starts_group": spaced, "marks": sorted(marks)})
     return {
@@ -60,6 +62,12 @@ def typeset(layout: Layout, environment: Environment) -> dict[str, object]:
         "pages": pages,
         "width": round(sum(widths) + gaps),
     }
+
+
+def _is_tall(row: list[Shown]) -> bool:
+    """Whether it has a displayed fraction, which would touch the next row."""
+    formulas = (span for cell in row for span in spans(cell.content) if isinstance(span, Math))
+    return any(math.latex.startswith(r"\displaystyle") for math in formulas)
 
 
 def _is_long(layout: Layout, column: int) -> bool:

@@ -1,0 +1,174 @@
+"""The commands that make a paper's tables and figures: table, plot and report."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+import boundcalc
+from boundcalc.cli.common import AsJson, Commands, Jobs, assignments, emit, progress_bar
+from boundcalc.exact.errors import InputError, require_extra
+
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="NAME... KEY=VALUE...",
+        help="Models or .toml files, then values. A value may be a list, 0.1,0.05, or a range: "
+        "0.01..1 (logarithmic), 0.01..1:7 (seven points), 0.1..0.5:5:linear.",
+        show_default=False,
+    ),
+]
+Methods = Annotated[
+    list[str] | None, typer.Option("--method", metavar="A,B", help="Use only these methods.")
+]
+Renames = Annotated[
+    list[str] | None,
+    typer.Option("--rename", metavar="KEY=TEXT", help="Your label for a model, method or column."),
+]
+
+
+def table(
+    words: Words = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .tex, .md, .csv or .html file."),
+    ] = None,
+    kind: Annotated[
+        str,
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help="counts, formulas, rates, frameworks (the paper's Table 1) or coverage (Table 2).",
+        ),
+    ] = "counts",
+    method: Methods = None,
+    columns: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Of m, T, R, bound, trajectories, lambda, eta."),
+    ] = None,
+    across: Annotated[
+        str | None,
+        typer.Option(metavar="KEY", help="Set method, model or a parameter side by side."),
+    ] = None,
+    digits: Annotated[
+        int | None, typer.Option(metavar="N", help="Significant digits; 3 by default.")
+    ] = None,
+    round_m: Annotated[
+        bool, typer.Option("--round-m", help="Round m up too, and recheck it.")
+    ] = False,
+    rename: Renames = None,
+    caption: Annotated[str | None, typer.Option(metavar="TEXT", help="Starts the caption.")] = None,
+    style: Annotated[
+        Literal["text", "latex", "markdown", "csv", "html"] | None,
+        typer.Option("--format", help="By default, that of the file's ending."),
+    ] = None,
+    environment: Annotated[
+        Literal["table", "table*", "tabular", "standalone"], typer.Option(help="For LaTeX.")
+    ] = "table",
+    label: Annotated[str | None, typer.Option(metavar="KEY", help="For LaTeX's \\ref.")] = None,
+    template: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Jinja template of your own.")
+    ] = None,
+    jobs: Jobs = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Tabulate certified counts over lists and ranges, or formulas and rates.
+
+    For example: boundcalc table linear-qv epsilon=0.1,0.05 delta=0.05 d=10 H=20 B_X=1 B_W=20
+    """
+    from boundcalc.exact.files import write_whole
+    from boundcalc.render.tables import check_options, format_of, table_json
+    from boundcalc.workflows.table import table_from
+
+    format = style or (format_of(output) if output else "text")
+    _check_folder(output)
+    # A slip in the file's name, the label or the template must not cost a long sweep.
+    check_options(format, environment, label, template)
+    options = {"columns": columns, "across": across, "digits": digits, "round_m": round_m or None}
+    with progress_bar("solving") as progress:
+        keys = _sweep_keys(words, method, rename) | options
+        result = table_from(kind, keys, caption, jobs, progress)
+    text = result.render(format, environment=environment, label=label, template=template)
+    if output:
+        write_whole(output, text.encode())
+    if as_json:
+        emit(result, table_json, as_json)
+    elif not output:
+        print(text, end="")
+    if not result.answered:
+        raise typer.Exit(1)
+
+
+def plot(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .pdf, .svg or .png file.")
+    ],
+    words: Words = None,
+    method: Methods = None,
+    x: Annotated[
+        str | None, typer.Option("--x", metavar="KEY", help="By default, the most swept parameter.")
+    ] = None,
+    y: Annotated[
+        str | None, typer.Option("--y", metavar="KEY", help="By default, the trajectories.")
+    ] = None,
+    rename: Renames = None,
+    jobs: Jobs = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Plot trajectories against a parameter, a line for each model and method.
+
+    For example: boundcalc plot linear-qv epsilon=0.01..1 delta=0.05 d=10 H=20 B_X=1 B_W=20 -o a.pdf
+    """
+    from boundcalc.exact.files import validate
+    from boundcalc.render.figure import figure_json, format_of
+    from boundcalc.workflows.plot import PlotSpec, sweep_figure
+
+    format_of(output)
+    _check_folder(output)
+    require_extra("matplotlib", "plot")
+    spec = validate(PlotSpec, {**_sweep_keys(words, method, rename), "x": x, "y": y}, "plot")
+    with progress_bar("solving") as progress:
+        figure = sweep_figure(spec, jobs, progress)
+    figure.save(output)
+    if as_json:
+        emit(figure, figure_json, as_json)
+
+
+def report(
+    specifications: Annotated[
+        list[Path], typer.Argument(metavar="SPEC.toml...", help="Lists of tables and figures.")
+    ],
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and exit 1 if a file is out of date.")
+    ] = False,
+    jobs: Jobs = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Build the tables and figures that a specification lists."""
+    with progress_bar("solving") as progress:
+        result = boundcalc.report(*specifications, check=check, jobs=jobs, progress=progress)
+    emit(result, lambda r: {"current": r.current, "files": dict(r.files)}, as_json, result.current)
+
+
+def _sweep_keys(
+    words: list[str] | None, methods: list[str] | None, renames: list[str] | None
+) -> dict[str, object]:
+    """The keys of a report's specification that these arguments stand for."""
+    pairs = [text.partition("=") for text in renames or ()]
+    if not all(key and label for key, _, label in pairs):
+        raise InputError('--rename takes KEY=TEXT, as in --rename "linear-qv=Our model"')
+    keys = {
+        "names": [word for word in words or () if "=" not in word],
+        "values": assignments(word for word in words or () if "=" in word),
+        "method": ",".join(methods or ()),
+        "rename": {key: label for key, _, label in pairs},
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _check_folder(output: Path | None) -> None:
+    if output and not output.parent.is_dir():
+        raise InputError(f"cannot write {output}: there is no folder {output.parent}")
+
+
+COMMANDS: Commands = {"table": table, "plot": plot, "report": report}

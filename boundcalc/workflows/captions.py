@@ -1,0 +1,121 @@
+"""The words around a sweep's numbers: labels, fixed values, sources and caveats."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from sympy import Symbol
+
+from boundcalc.bounds.results import Result
+from boundcalc.bounds.statement import Statement
+from boundcalc.exact.errors import InputError, shorten, suggestion
+from boundcalc.exact.numbers import exact_text, grouped, to_fraction
+from boundcalc.formula.printing import GREEK
+from boundcalc.formula.syntax import NAME, canonical_name, parse
+from boundcalc.render.tabular import Math, Number, Span, Text, formula, joined
+from boundcalc.workflows.sweep import Sweep
+
+PAPER = "Du et al. (2021)"
+_WORDS = {"trajectories": "Trajectories", "bound": "Bound", "model": "Model", "method": "Method"}
+
+
+class Labels:
+    """What things are called on the page: a user's name for them, or else their title or symbol."""
+
+    def __init__(
+        self, statements: Mapping[str, Statement], rename: Mapping[str, str], keys: Iterable[str]
+    ) -> None:
+        methods = [method for s in statements.values() for method in s.methods.values()]
+        self.notation = {k: v for method in reversed(methods) for k, v in method.notation.items()}
+        self.symbols = {*GREEK, *(key for method in methods for key in method.symbols), *keys}
+        self.statements, self.rename = statements, rename
+        known = [*statements, *(method.name for method in methods), *_WORDS, *keys]
+        for key in rename:
+            if key not in known:
+                raise InputError(
+                    f"rename: nothing is called {shorten(key)}{suggestion(key, known)}"
+                )
+
+    def model(self, name: str) -> str:
+        title = self.statements[name].title
+        is_shared = sum(other.title == title for other in self.statements.values()) > 1
+        return self.rename.get(name, f"{title} ({name})" if is_shared else title)
+
+    def method(self, name: str) -> str:
+        return self.rename.get(name, name)
+
+    def heading(self, key: str) -> Span:
+        return self.rename.get(key) or _WORDS.get(key) or self.symbol(key)
+
+    def symbol(self, name: str) -> Math:
+        return formula(Symbol(name), self.notation)
+
+    def value(self, text: str) -> Span:
+        """A value as the user wrote it: a number, a formula, or a word or file name."""
+        if match := re.fullmatch(r"(-?[0-9]+(?:\.[0-9]+)?)(?:[eE](?:(-)|\+)?0*([0-9]+))?", text):
+            shown = f"{match[1]}e{match[2] or ''}{match[3]}" if match[3] else text
+            number = to_fraction(text)
+            return Number(grouped(int(number)) if text.isdigit() else shown, exact_text(number))
+        if re.fullmatch(NAME, text) and canonical_name(text) not in self.symbols:
+            return text
+        try:
+            return Math(text, formula(parse(text), self.notation).latex)
+        except InputError:
+            return text
+
+    def setting(self, key: str, text: str) -> Text:
+        name = "a budget" if key == "trajectories" else self.rename.get(key) or self.symbol(key)
+        return name, " of " if key == "trajectories" else " = ", self.value(text)
+
+    def sentence(self, text: str) -> Text:
+        """A message, with identifiers such as epsilon and B_W set as symbols."""
+        pieces = re.split(rf"({NAME})", text.replace("<=", "≤").replace(">=", "≥"))
+        return joined(
+            self.symbol(piece)
+            if piece in ("m", *self.notation, *GREEK)
+            or (piece in self.symbols and piece != "a" and (len(piece) == 1 or "_" in piece))
+            else piece
+            for piece in pieces
+        )
+
+
+def fixed_values(sweep: Sweep, labels: Labels) -> Text:
+    """The values that do not vary, as a sentence."""
+    fixed = [labels.setting(key, items[0]) for key, items in sweep.axes.items() if len(items) == 1]
+    return ("Fixed: ", *joined(fixed, ", "), ".") if fixed else ""
+
+
+def sources(sweep: Sweep, results: Sequence[Result], labels: Labels) -> str:
+    """Such as: Sources: Theorem 5.1 (solved); Corollary 5.2 (printed)."""
+    cited: dict[str, dict[str, None]] = {}
+    from_paper = repaired = False
+    for case, result in zip(sweep.cases, results, strict=True):
+        if result.reason is None and result.source not in cited.setdefault(case.method, {}):
+            cited[case.method][result.source] = None
+            from_paper |= is_built_in(case.name) and any(map(str.isdigit, result.source))
+            repaired |= bool(result.repairs)
+    if not cited:
+        return ""
+    listed = "; ".join(f"{_merged(each)} ({labels.method(name)})" for name, each in cited.items())
+    mended = ", with boundcalc's errata applied" * repaired
+    whose = "" if all(map(is_built_in, sweep.statements)) else " for the built-in models"
+    return f"Sources: {listed}." + f" Numbering{whose} follows {PAPER}{mended}." * from_paper
+
+
+def caveats(results: Iterable[Result], labels: Labels) -> list[str]:
+    found = (f"{labels.method(r.method)}: {r.caveat}" for r in results if r.caveat and not r.reason)
+    return list(dict.fromkeys(found))
+
+
+def is_built_in(name: str) -> bool:
+    return Path(name).name == name and not name.lower().endswith(".toml")
+
+
+def _merged(citations: Iterable[str]) -> str:
+    """Corollary 5.4 and Corollary 5.2 become Corollaries 5.2 and 5.4."""
+    others = sorted(citations)
+    numbers = [text.split()[1] for text in others if re.fullmatch(r"Corollary [\w.]+", text)]
+    if len(numbers) > 1:
+        others = [text for text in others if not re.fullmatch(r"Corollary [\w.]+", text)]
+        others.append(f"Corollaries {', '.join(numbers[:-1])} and {numbers[-1]}")
+    return " and ".join(others)

@@ -1,0 +1,182 @@
+"""Tables without numbers: the catalogue's formulas and rates, and what the paper quotes."""
+
+from typing import Literal
+
+from sympy import Expr, Symbol
+
+from boundcalc.bounds.catalogue import GROUPS, THEOREMS, catalogue
+from boundcalc.bounds.outline import equations, rates
+from boundcalc.bounds.statement import Method, Statement
+from boundcalc.exact.files import Schema, read_toml, validate
+from boundcalc.formula.compiler import reachable
+from boundcalc.formula.syntax import function_name, parse
+from boundcalc.render.tabular import Cell, Column, Math, Table, Text, formula
+from boundcalc.workflows.captions import PAPER, Labels, is_built_in
+from boundcalc.workflows.sweep import Selection, selected
+
+_ORDERS = {"Õ": r"\tilde{O}", "O": "O", "Ω": r"\Omega"}
+_MARKS = {"yes": "✓", "no": "✗", "actions": "✓!", "impossible": "—"}
+_RATED = ("m", "T", "trajectories")
+_NO_RATE = "No rate follows from its formulas."
+_DROPPED = "Derived rates drop constants and logarithms, except that of the size of a class."
+
+
+class _Quote(Schema):
+    source: str
+    rate: str
+    order: Literal["Õ", "O", "Ω"]
+    quoted_from: str
+    model: str | None = None  # the statement beside which it stands
+    setting: str = ""  # what it is about, if that is no statement
+    remark: str = ""
+
+
+class _Quotes(Schema):
+    rates: tuple[_Quote, ...]
+
+
+class _Matrix(Schema):
+    caption: str
+    headings: tuple[str, ...]
+    notes: dict[str, str] = {}
+    remarks: dict[str, str] = {}
+    rows: dict[str, tuple[Literal["yes", "no", "actions", "impossible"], ...]]
+
+
+def rates_table(spec: Selection) -> Table:
+    """The Õ rates, with the quoted ones beside them. With no names, the baselines follow."""
+    chosen, labels = _chosen(spec)
+    rows: list[tuple[Cell | Text, ...]] = []
+    for name, (statement, methods) in chosen.items():
+        model = Cell(labels.model(name), key=name)
+        derived = [(method, rates(method)) for method in methods]
+        # A method without a rate is listed only if it was asked for, or there is no other.
+        for method, found in [pair for pair in derived if pair[1] or spec.method] or derived:
+            absent = Cell("—", (_absence(method) if method.unavailable else _NO_RATE,), "")
+            cells = [
+                _order("Õ", found[k], method.notation) if k in found else absent for k in _RATED
+            ]
+            rows.append((model, _source(method, labels), *cells))
+        rows += [(model, q.source, "", "", _quoted(q)) for q in _beside(name, statement)]
+    if not spec.names:
+        rows += [(q.setting, q.source, "", "", _quoted(q)) for q in _quotes() if q.model is None]
+    columns = [Column(key, labels.heading(key)) for key in _RATED]
+    caption = labels.sentence(f"Rates as epsilon tends to 0. {_DROPPED}{_numbering(spec)}")
+    return Table((*_leading_columns(labels), *columns), tuple(rows), caption)
+
+
+def formulas_table(spec: Selection) -> Table:
+    """m, T, R and the trajectories, then what they refer to, then the rates."""
+    chosen, labels = _chosen(spec)
+    rows: list[tuple[Cell | Text, ...]] = []
+    for name, (statement, methods) in chosen.items():
+        model = Cell(labels.model(name), key=name)
+        for method in methods:
+            rows += [(model, _source(method, labels), *row) for row in _definitions(method, labels)]
+        rows += [(model, q.source, "rate", _quoted(q)) for q in _beside(name, statement)]
+    columns = (Column("quantity", "Quantity"), Column("formula", "Formula"))
+    caption = (
+        "The batch size m, iterations T and radius R, under each statement's own conditions. "
+        f"A rate is that of the trajectories as epsilon tends to 0.{_numbering(spec)}"
+    )
+    return Table((*_leading_columns(labels), *columns), tuple(rows), labels.sentence(caption))
+
+
+def paper_table(name: Literal["frameworks", "coverage"]) -> Table:
+    """Table 1 or Table 2 of the paper."""
+    path = THEOREMS / "quoted" / f"{name}.toml"
+    data = validate(_Matrix, read_toml(path), path)
+
+    def noted(key: str, notes: dict[str, str]) -> tuple[str, ...]:
+        return (notes[key],) if key in notes else ()
+
+    first, *others = data.headings
+    columns = [Column(first, first, wraps=True), *(Column(h, h, "center", True) for h in others)]
+    rows = (
+        (
+            Cell(label, noted(label, data.remarks)),
+            *(Cell(_MARKS[mark], noted(mark, data.notes), mark) for mark in marks),
+        )
+        for label, marks in data.rows.items()
+    )
+    return Table(tuple(columns), tuple(rows), data.caption)
+
+
+def _chosen(spec: Selection) -> tuple[dict[str, tuple[Statement, list[Method]]], Labels]:
+    models = tuple(entry.name for entry in catalogue() if entry.group == GROUPS["models"])
+    found = selected(spec.model_copy(update={"names": spec.names or models}))
+    chosen = {
+        name: (statement, [statement.methods[m] for m in methods if m in statement.methods])
+        for name, (statement, methods) in found.items()
+    }
+    statements = {name: statement for name, (statement, _) in found.items()}
+    return chosen, Labels(statements, spec.rename, ["m", "T", "R"])
+
+
+def _leading_columns(labels: Labels) -> tuple[Column, Column]:
+    return (
+        Column("model", labels.heading("model"), wraps=True, groups=True),
+        Column("source", "Source", wraps=True, groups=True),
+    )
+
+
+def _numbering(spec: Selection) -> str:
+    return f" Numbering follows {PAPER}." * all(map(is_built_in, spec.names))
+
+
+def _source(method: Method, labels: Labels) -> Cell:
+    source = method.source[:1].upper() + method.source[1:]
+    return Cell(f"{source} ({labels.method(method.name)})", (*filter(None, [method.caveat]),))
+
+
+def _absence(method: Method) -> str:
+    return f"No answer: {method.unavailable}."
+
+
+def _definitions(method: Method, labels: Labels) -> list[tuple[Text, Cell | Text]]:
+    if method.unavailable:
+        return [(labels.symbol("m"), Cell("—", (_absence(method),), ""))]
+    rows: list[tuple[Text, Cell | Text]] = []
+    roots = ["m", "T", "R", "trajectories"]
+    if method.is_solvable and "m" not in method.scope:
+        rows.append((labels.symbol("m"), labels.sentence("the least with bound <= epsilon")))
+        roots.append("bound")
+    used = reachable(roots, method.scope) if method.is_solvable else method.used
+    free = [name for name, spec in method.open_symbols.items() if spec.free and name in used]
+    rows += [(labels.symbol(name), "free, and optimised") for name in free]
+    for left, right in equations(method):
+        if (left.name if isinstance(left, Symbol) else function_name(left)) in used:
+            rows.append(
+                (formula(left, method.notation), _displayed(formula(right, method.notation)))
+            )
+    if rate := rates(method).get("trajectories"):
+        rows.append(("rate", _order("Õ", rate, method.notation)))
+    return rows
+
+
+def _displayed(math: Math) -> Math:
+    return Math(math.text, rf"\displaystyle {math.latex}" if r"\frac" in math.latex else math.latex)
+
+
+def _order(sign: str, rate: Expr, notation: dict[str, str]) -> Math:
+    inner = formula(rate, notation)
+    latex = rf"{_ORDERS[sign]}\!\left({inner.latex}\right)"
+    return _displayed(Math(f"{sign}({inner.text})", latex))
+
+
+def _quotes() -> tuple[_Quote, ...]:
+    path = THEOREMS / "quoted" / "rates.toml"
+    return validate(_Quotes, read_toml(path), path).rates
+
+
+def _beside(name: str, statement: Statement) -> list[_Quote]:
+    return [quote for quote in _quotes() if is_built_in(name) and quote.model == statement.name]
+
+
+def _quoted(quote: _Quote) -> Cell:
+    """Only ever printed: its constants are unknown, so it has no value."""
+    notes = [
+        f"Quoted from {quote.quoted_from}: a sample complexity without constants, not a count."
+    ]
+    notes += ["A lower bound."] * (quote.order == "Ω") + [quote.remark] * bool(quote.remark)
+    return Cell(_order(quote.order, parse(quote.rate), {}), tuple(notes))
