@@ -1,21 +1,26 @@
 """Finds statements by name, by the paper's label or by path, and follows what they apply."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
-from boundcalc.bounds.schema import Part, TheoremFile
-from boundcalc.bounds.statement import Layer, Statement, merge
+from boundcalc.bounds.schema import SymbolSpec, TheoremFile, signature
+from boundcalc.bounds.statement import RESERVED, Layer, Statement, merge
 from boundcalc.exact.display import Displayed
 from boundcalc.exact.errors import InputError, shorten, suggestion
 from boundcalc.exact.files import read_toml, validate
 
 THEOREMS = Path(str(files("boundcalc.theorems")))
-GROUPS = {"models": "Models", "general": "General statements"}
+GROUPS = {
+    "models": "Models",
+    "reductions": "Models that reduce to those",
+    "general": "General statements",
+}
 _FOLDERS = (*GROUPS, "parts")  # parts are there to be applied, and are not listed
+FROM_A_SET = {"gain", "largest_square"}  # computed from `features` or `kernel`
 MAX_FILES = 30
 
 Name = str | PathLike[str] | Statement
@@ -53,17 +58,12 @@ class _File:
         return self.path.is_relative_to(THEOREMS)
 
 
-def load(name: Name) -> Statement:
+def load(name: Name, case: str | None = None) -> Statement:
     """The statement that `name` means: a model, a label such as cor-5.2, or a TOML file."""
-    if isinstance(name, Statement):
+    if isinstance(name, Statement) and case is None:
         return name
-    file = _find(str(name), Path())
-    return _built_in(file.path) if file.is_built_in else _assemble(file)
-
-
-def show(name: Name, /) -> Statement:
-    """A statement, which prints as its assumptions, formulas and rates."""
-    return load(name)
+    file = _find(str(name.path if isinstance(name, Statement) else name), Path())
+    return _built_in(file.path.stem, case) if file.is_built_in else _assemble(file, case)
 
 
 def catalogue() -> Catalogue:
@@ -88,8 +88,8 @@ def _index() -> dict[str, _File]:
 
 
 @cache
-def _built_in(path: Path) -> Statement:
-    return _assemble(_index()[path.stem.lower()])
+def _built_in(name: str, case: str | None) -> Statement:
+    return _assemble(_index()[name.lower()], case)
 
 
 def _read(path: Path) -> _File:
@@ -97,8 +97,9 @@ def _read(path: Path) -> _File:
 
 
 def _find(name: str, folder: Path) -> _File:
-    if name.lower() in _index():
-        return _index()[name.lower()]
+    key = (Path(name).stem if Path(name).is_relative_to(THEOREMS) else name).lower()
+    if key in _index():
+        return _index()[key]
     if name.lower().endswith(".toml") or Path(name).name != name:
         return _read(folder / name)
     raise InputError(
@@ -107,49 +108,90 @@ def _find(name: str, folder: Path) -> _File:
     )
 
 
-def _assemble(file: _File) -> Statement:
-    content = file.content
-    methods = {}
+def _assemble(file: _File, case: str | None) -> Statement:
+    content, methods, cases = file.content, {}, dict[str, _File]()
     for name in _method_names(file, ()) or ["solved"]:
-        layers: dict[tuple[Path, bool], Layer] = {}
-        _collect(file, name, layers, ())
-        own = [layer.part.source for layer in layers.values() if layer.is_method]
+        gathered = _Layers(name, case)
+        gathered.add(file, ())
+        layers = list(gathered.layers.values())
+        own = [layer.part.source for layer in layers if layer.is_method]
         source = next(filter(None, reversed(own)), content.source or content.title)
-        methods[name] = merge(name, source, list(layers.values()))
-    return Statement(file.path.stem, content.title, content.source, content.aliases, methods)
+        methods[name] = merge(name, source, layers)
+        cases |= gathered.cases
+    declared = {signature(key)[0] for key in content.symbols}
+    # A symbol that came with an applied statement is only taken if something here uses it.
+    parameters = {
+        name: spec
+        for method in methods.values()
+        for name, spec in method.open_symbols.items()
+        if name not in RESERVED and (name in declared or name in method.used - FROM_A_SET)
+    }
+    if case is None:
+        # Before a case is chosen, the statement takes what any of them does.
+        for each in cases:
+            others = _assemble(file, each).parameters
+            parameters |= {name: spec for name, spec in others.items() if name not in parameters}
+            parameters.setdefault(each.partition("=")[0], SymbolSpec(about="chooses a case"))
+    return Statement(
+        name=file.path.stem,
+        title=content.title,
+        source=content.source,
+        aliases=content.aliases,
+        methods=methods,
+        parameters=parameters,
+        path=file.path,
+        cases=tuple(cases) if case is None else (),
+    )
 
 
-def _applied(file: _File, part: Part, trail: tuple[Path, ...]) -> list[_File]:
+def _applied(file: _File, names: Collection[str], trail: tuple[Path, ...]) -> list[_File]:
     if file.path.resolve() in trail:
         raise InputError(f"{file.path}: applies: the file applies itself")
-    if len(trail) + len(part.applies) > MAX_FILES:
+    if len(trail) + len(names) > MAX_FILES:
         raise InputError(f"{file.path}: applies: a statement may apply at most {MAX_FILES} files")
     try:
-        return [_find(name, file.path.parent) for name in part.applies]
+        return [_find(name, file.path.parent) for name in names]
     except InputError as error:
         raise InputError(f"{file.path}: applies: {error}") from None
 
 
 def _method_names(file: _File, trail: tuple[Path, ...]) -> list[str]:
     """A file's own methods, or else those of the first file it applies that has some."""
-    applied = _applied(file, file.content, trail)
+    applied = _applied(file, file.content.applies, trail)
     inherited = (_method_names(other, (*trail, file.path.resolve())) for other in applied)
     return list(file.content.methods) or next(filter(None, inherited), [])
 
 
-def _collect(
-    file: _File, method: str, layers: dict[tuple[Path, bool], Layer], trail: tuple[Path, ...]
-) -> None:
-    """Add what the file applies, then the file, then its part for this method."""
-    path, content = file.path.resolve(), file.content
-    if (path, False) in layers:
-        return
-    own = content.methods.get(method)
-    for part in filter(None, (content, own)):
-        for other in _applied(file, part, trail):
-            _collect(other, method, layers, (*trail, path))
-    source = content.source or (content.title if file.is_built_in else file.path.name)
-    layers[path, False] = Layer(content, source, f"{file.path}: ", is_method=False)
-    if own:
-        where = f"{file.path}: methods.{method}."
-        layers[path, True] = Layer(own, own.source or source, where, is_method=True)
+@dataclass
+class _Layers:
+    """Gathers the parts that make up one method in one case, the most general first."""
+
+    method: str
+    case: str | None
+    layers: dict[tuple[Path, bool], Layer] = field(default_factory=dict)
+    cases: dict[str, _File] = field(default_factory=dict)
+
+    def add(self, file: _File, trail: tuple[Path, ...]) -> None:
+        path, content = file.path.resolve(), file.content
+        if (path, False) in self.layers:
+            return
+        own = content.methods.get(self.method)
+        applied = _applied(file, (*content.applies, *(own.applies if own else ())), trail)
+        options = dict(
+            zip(content.cases, _applied(file, content.cases.values(), trail), strict=True)
+        )
+        # Applying one of the cases by name settles the choice.
+        if options and not any(
+            (each.path.resolve(), False) in self.layers for each in options.values()
+        ):
+            if self.cases:
+                raise InputError(f"{file.path}: cases: a statement may have only one set of cases")
+            self.cases = options
+            applied.append(options.get(self.case or "") or next(iter(options.values())))
+        for other in applied:
+            self.add(other, (*trail, path))
+        source = content.source or (content.title if file.is_built_in else file.path.name)
+        self.layers[path, False] = Layer(content, source, f"{file.path}: ", is_method=False)
+        if own:
+            where = f"{file.path}: methods.{self.method}."
+            self.layers[path, True] = Layer(own, own.source or source, where, is_method=True)

@@ -23,12 +23,18 @@ def input_name(key: str) -> str:
     return canonical_name(key).removesuffix("_")
 
 
-def read_values(values: Mapping[str, object]) -> dict[str, Given]:
-    given: dict[str, Given] = {}
+def named_values(values: Mapping[str, object]) -> dict[str, object]:
+    named: dict[str, object] = {}
     for key, value in values.items():
-        name = input_name(key)
-        if name in given:
-            raise InputError(f"{name} is given twice")
+        if input_name(key) in named:
+            raise InputError(f"{input_name(key)} is given twice")
+        named[input_name(key)] = value
+    return named
+
+
+def read_values(values: Mapping[str, object]) -> dict[str, Given]:
+    given = {}
+    for name, value in named_values(values).items():
         try:
             given[name] = _read(value)
         except InputError as error:

@@ -12,7 +12,7 @@ from boundcalc.formula.syntax import Comparison, call
 
 def equations(method: Method) -> list[tuple[Expr, Expr]]:
     """The definitions in use as (left, right): the answers first, then what they refer to."""
-    names = [name for name in (*OUTPUTS, *method.scope) if name in method.used]
+    names = [name for name in (*method.outputs, *OUTPUTS, *method.scope) if name in method.used]
     pairs = []
     for name in dict.fromkeys(names):
         definition = method.scope.get(name)

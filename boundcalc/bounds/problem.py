@@ -7,7 +7,7 @@ from functools import cached_property
 from sympy import Symbol
 
 from boundcalc.bounds.inputs import Given
-from boundcalc.bounds.statement import RESERVED, Method, Requirement
+from boundcalc.bounds.statement import RESERVED, Method, Requirement, Statement
 from boundcalc.exact.errors import BoundcalcError, InputError, shorten
 from boundcalc.formula import intervals
 from boundcalc.formula.compiler import Definition, Scope, reachable
@@ -44,7 +44,8 @@ class Problem:
         return [link for requirement in self.varying for link in requirement.condition.links]
 
     def waits(self, names: Iterable[str]) -> bool:
-        return not reachable(names, self.scope).isdisjoint(("m", *self.free))
+        unknown = self.free if "m" in self.given else ("m", *self.free)
+        return not reachable(names, self.scope).isdisjoint(unknown)
 
     def with_definitions(self, definitions: Scope) -> "Problem":
         """`free` is kept, so that conditions on those parameters are still checked with m."""
@@ -104,6 +105,17 @@ def bind(method: Method, given: Mapping[str, Given]) -> Problem:
     if missing := [name for name, spec in unset.items() if not spec.free and name not in RESERVED]:
         raise MissingValueError(missing)
     return Problem(method, own, scope, tuple(name for name, spec in unset.items() if spec.free))
+
+
+def missing_message(statement: Statement, names: list[str]) -> str:
+    """A name is explained if it is the only one missing, or stands for a whole formula in m."""
+
+    def described(name: str) -> str:
+        spec = statement.parameters.get(name)
+        explained = spec and spec.about and (len(names) == 1 or spec.depends_on_m)
+        return f"{name} ({spec.about})" if spec and explained else name
+
+    return f"{statement.name} needs a value for {', '.join(map(described, names))}"
 
 
 def is_whole(name: str, scope: Scope) -> bool:

@@ -89,9 +89,11 @@ class Part(Schema):
     requires: tuple[ConditionText, ...] = ()
     repairs: tuple[str, ...] = ()
     caveat: str | None = None
+    hint: str | None = None
     unavailable: str | None = None
     vacuous: Formula | None = None
     least: StrictBool = True
+    outputs: tuple[Key, ...] = ()
     replaces: tuple[str, ...] = ()
     symbols: dict[Key, Annotated[SymbolSpec, BeforeValidator(_described)]] = {}
     define: dict[Key, Formula] = {}
@@ -101,5 +103,6 @@ class TheoremFile(Part):
     format: Literal[1] = 1
     title: str
     aliases: tuple[str, ...] = ()
+    cases: dict[str, str] = {}
     methods: dict[str, Part] = {}
     claims: dict[str, object] = {}  # read by the audit, not by the solvers

@@ -38,7 +38,9 @@ class Constraints:
 
     def __init__(self, scope: Scope, links: Sequence[Comparison], watch: Sequence[Expr] = ()):
         self.links = links
-        self.program = Program(scope, [*watch, links[0].left, links[0].right, *links], ["m"])
+        self.program = Program(
+            scope, [*watch, links[0].left, links[0].right, *links], ["m"], where_defined=True
+        )
 
     def over(self, low: int, high: int) -> tuple[bool | None, list[Interval]]:
         """Whether all of m = low … high pass, or none; with `watch` and the first link's sides."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from sympy import Integer, Symbol
 
-from boundcalc.bounds.catalogue import Name, load
+from boundcalc.bounds.catalogue import Name
 from boundcalc.bounds.certificate import GOAL, certify
-from boundcalc.bounds.inputs import Given, check_names, read_values
+from boundcalc.bounds.inputs import Given, named_values
 from boundcalc.bounds.optimise import optimise
 from boundcalc.bounds.problem import (
     MissingValueError,
@@ -16,27 +16,28 @@ from boundcalc.bounds.problem import (
     Problem,
     bind,
     is_whole,
+    missing_message,
     whole_value,
 )
 from boundcalc.bounds.relaxation import Goal
+from boundcalc.bounds.request import Request, read_request
 from boundcalc.bounds.results import Result, Results
 from boundcalc.bounds.search import MAX_M, MAX_M_DIGITS, Constraints, best_m, least_m
 from boundcalc.bounds.statement import Method, Statement
 from boundcalc.exact.errors import InputError, UndecidedError, shorten, suggestion
-from boundcalc.exact.numbers import Value
 from boundcalc.formula.compiler import Definition, reachable
 from boundcalc.formula.program import decide
 from boundcalc.formula.syntax import Comparison, Condition, parse_condition
 
 
-def samples(name: Name, /, *, method: str | None = None, **values: Value) -> Results:
+def samples(name: Name, /, *, method: str | None = None, **values: object) -> Results:
     """The batch size m, iterations T, radius R and trajectories that reach `epsilon`.
 
     A value is an int, a float, a Fraction or a formula in a string; the float 0.1 means 1/10.
     The result has every method of the statement, or `method` alone.
     """
-    statement, given = load(name), read_values(values)
-    check_names(statement, given, ["epsilon"])
+    request = read_request(name, values, ["epsilon"])
+    given = request.given
 
     def prepare(each: Method) -> Problem:
         try:
@@ -56,15 +57,15 @@ def samples(name: Name, /, *, method: str | None = None, **values: Value) -> Res
         cost = Symbol("trajectories" if "trajectories" in problem.scope else "m")
         return optimise(problem, Goal(cost, GOAL.links[0]), _reach_target)
 
-    return _compare(statement, method, given, prepare, solve)
+    return _compare(request, method, prepare, solve)
 
 
-def accuracy(name: Name, /, *, method: str | None = None, **values: Value) -> Results:
+def accuracy(name: Name, /, *, method: str | None = None, **values: object) -> Results:
     """The bound at the batch size `m`, or the best bound within a budget of `trajectories`."""
-    statement, given = load(name), read_values(values)
-    if "epsilon" in given:
+    if "epsilon" in named_values(values):
         raise InputError("accuracy computes epsilon: give m or trajectories in its place")
-    check_names(statement, given, ["m", "trajectories"])
+    request = read_request(name, values, ["m", "trajectories"])
+    given = request.given
     sizes = [key for key in ("m", "trajectories") if key in given]
     if len(sizes) != 1:
         raise InputError("give either m, the batch size, or trajectories, the budget")
@@ -83,7 +84,7 @@ def accuracy(name: Name, /, *, method: str | None = None, **values: Value) -> Re
     def solve(problem: Problem) -> Result:
         return _at_batch_size(problem, size) if sizes == ["m"] else _within_budget(problem, size)
 
-    return _compare(statement, method, given, prepare, solve)
+    return _compare(request, method, prepare, solve)
 
 
 def _read_size(name: str, given: Mapping[str, Given]) -> int:
@@ -98,13 +99,15 @@ def _read_size(name: str, given: Mapping[str, Given]) -> int:
 
 
 def _compare(
-    statement: Statement,
+    request: Request,
     chosen: str | None,
-    given: Mapping[str, Given],
     prepare: Callable[[Method], Problem],
     solve: Callable[[Problem], Result],
 ) -> Results:
+    statement = request.statement
     methods = select_methods(statement, chosen)
+    if all(method.outputs and not method.is_solvable for method in methods):
+        raise InputError(f"{statement.name} has no m to solve for; use `boundcalc evaluate`")
     if not any(method.is_solvable or method.unavailable for method in methods):
         raise InputError(f"{statement.name}: define.bound: there is no bound to solve for m")
     # All inputs are checked before any search; last first, so that an error cites the paper.
@@ -116,19 +119,18 @@ def _compare(
             outcomes[method.name] = error
     lacking = [each.names for each in outcomes.values() if isinstance(each, MissingValueError)]
     if lacking and not any(isinstance(each, Problem) for each in outcomes.values()):
-        raise InputError(_missing_message(statement, min(lacking, key=len)))
+        raise InputError(missing_message(statement, min(lacking, key=len)))
 
     def answer(method: Method) -> Result:
         outcome = outcomes[method.name]
         if isinstance(outcome, Problem):
             try:
-                return _noting_ignored(solve(outcome), method, given)
+                return _noting_ignored(solve(outcome), method, request.given)
             except (NoAnswerError, UndecidedError) as error:
                 outcome = error
         return Result(method.name, method.source, reason=str(outcome), caveat=method.caveat)
 
-    inputs = {name: value.text for name, value in given.items()}
-    return Results(statement.name, inputs, tuple(map(answer, methods)))
+    return Results(statement.name, request.inputs, tuple(map(answer, methods)))
 
 
 def _noting_ignored(result: Result, method: Method, given: Mapping[str, Given]) -> Result:
@@ -149,12 +151,6 @@ def select_methods(statement: Statement, chosen: str | None) -> list[Method]:
     return [statement.methods[chosen]]
 
 
-def _missing_message(statement: Statement, names: list[str]) -> str:
-    spec = statement.parameters.get(names[0])
-    about = f" ({spec.about})" if len(names) == 1 and spec and spec.about else ""
-    return f"{statement.name} needs a value for {', '.join(names)}{about}"
-
-
 def _reach_target(problem: Problem, thorough: bool) -> Result:
     if not problem.method.is_solvable:
         raise NoAnswerError("it defines neither a bound nor m")
@@ -164,13 +160,13 @@ def _reach_target(problem: Problem, thorough: bool) -> Result:
     constraints = Constraints(problem.scope, [*GOAL.links, *problem.varying_links])
     found = least_m(constraints, thorough, problem.method.least)
     if found.m is None:
-        raise NoAnswerError(
-            f"no m up to 1e{MAX_M_DIGITS} brings the bound down to epsilon"
-            + " and meets the side conditions" * bool(problem.varying)
-            if found.exhaustive
-            else f"no m up to 1e{MAX_M_DIGITS} was found to reach epsilon, but the search ran out "
-            "of effort before it had ruled them all out"
+        what = (
+            "brings the bound down to epsilon" if found.exhaustive else "was found to reach epsilon"
         )
+        also = " and meets the side conditions" * (found.exhaustive and bool(problem.varying))
+        but = "" if found.exhaustive else ", but the search ran out of effort before ruling all out"
+        why = f"; {problem.method.hint}" if problem.method.hint else ""
+        raise NoAnswerError(f"no m up to 1e{MAX_M_DIGITS} {what}{also}{but}{why}")
     return certify(problem, found.m, "least" if found.exhaustive else "certified", GOAL)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from sympy import Expr, Symbol
@@ -44,7 +45,9 @@ class Method:
     assumptions: tuple[str, ...]
     repairs: tuple[str, ...]
     caveat: str | None
+    hint: str | None
     unavailable: str | None
+    outputs: tuple[str, ...]
     vacuous: Expr | None
     least: bool
 
@@ -66,8 +69,8 @@ class Method:
     @cached_property
     def roots(self) -> frozenset[str]:
         """The names from which the answer and its conditions are computed."""
-        answers = OUTPUTS if self.is_solvable else self.definitions
-        limit = () if self.vacuous is None else names_in(self.vacuous)
+        answers = self.outputs or (OUTPUTS if self.is_solvable else self.definitions)
+        limit = () if self.vacuous is None or not self.is_solvable else names_in(self.vacuous)
         conditions = (requirement.condition.names for requirement in self.requires)
         return frozenset(name for name in answers if name in self.scope).union(limit, *conditions)
 
@@ -91,14 +94,9 @@ class Statement(Displayed):
     source: str
     aliases: tuple[str, ...]
     methods: Mapping[str, Method]
-
-    @cached_property
-    def parameters(self) -> dict[str, SymbolSpec]:
-        """What a user may give to one method or another, besides m and epsilon."""
-        found: dict[str, SymbolSpec] = {}
-        for method in self.methods.values():
-            found |= method.open_symbols
-        return {name: spec for name, spec in found.items() if name not in RESERVED}
+    parameters: Mapping[str, SymbolSpec]  # what a user may give, besides m and epsilon
+    path: Path
+    cases: tuple[str, ...] = ()  # if there are any, `methods` are those of the first
 
     def __repr__(self) -> str:
         return f"<Statement {self.name}: {self.title}>"
@@ -159,6 +157,8 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
         assumptions=tuple(dict.fromkeys(line for part in parts for line in part.assumptions)),
         repairs=tuple(dict.fromkeys(entry for part in parts for entry in part.repairs)),
         caveat=last("caveat"),
+        hint=last("hint"),
+        outputs=next((tuple(map(canonical_name, p.outputs)) for p in parts[::-1] if p.outputs), ()),
         unavailable=last("unavailable"),
         vacuous=None if vacuous is None else parse(vacuous),
         least=all(part.least for part in parts),
@@ -198,6 +198,7 @@ def _stub(definition: Definition) -> Definition:
 
 def _formulas(part: Part) -> list[tuple[str, Expr, tuple[str, ...]]]:
     found = [(f"define.{key}", parse(text), signature(key)[1]) for key, text in part.define.items()]
+    found += [("outputs", parse(name), ()) for name in part.outputs]
     for index, text in enumerate(part.requires):
         found += [
             (f"requires.{index}", link.difference, ()) for link in parse_condition(text).links

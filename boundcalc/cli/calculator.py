@@ -1,4 +1,4 @@
-"""The commands that read the catalogue: list, show, samples, accuracy and dominance."""
+"""The commands that read the catalogue."""
 
 from dataclasses import asdict, replace
 from typing import Annotated, Literal
@@ -24,6 +24,7 @@ def list_statements(as_json: AsJson = False) -> None:
 
 def show(
     name: StatementName,
+    values: Assignments = None,
     method: MethodName = None,
     style: Annotated[Literal["text", "latex"], typer.Option("--format")] = "text",
     as_json: AsJson = False,
@@ -32,7 +33,7 @@ def show(
     from boundcalc.bounds.solvers import select_methods
     from boundcalc.render.statements import statement_json, statement_latex
 
-    statement = boundcalc.show(name)
+    statement = boundcalc.show(name, **assignments(values))
     statement = replace(statement, methods={m.name: m for m in select_methods(statement, method)})
     if style == "latex" and not as_json:
         print(statement_latex(statement))
@@ -82,10 +83,37 @@ def dominance(values: Assignments = None, as_json: AsJson = False) -> None:
     emit(boundcalc.dominance(**assignments(values)), dominance_json, as_json)
 
 
+def gain(values: Assignments = None, as_json: AsJson = False) -> None:
+    """Bound the information gain and the critical gain.
+
+    Give lambda, optionally n and H, and one of: d=10 B_X=1; decay=exponential (or polynomial)
+    decay_scale=1 decay_rate=1 B_X=1; or a FILE.npz that holds `features` or a `kernel`.
+    """
+    from boundcalc.render.values import values_json
+
+    words = [
+        f"features={word}" if word.lower().endswith((".npz", ".json")) and "=" not in word else word
+        for word in values or ()
+    ]
+    emit(boundcalc.gain(**assignments(words)), values_json, as_json)
+
+
+def evaluate(name: StatementName, values: Assignments = None, as_json: AsJson = False) -> None:
+    """Compute a lemma that has no m to solve for.
+
+    For example: boundcalc evaluate lem-D.1 d=10 radius=1 epsilon=0.1
+    """
+    from boundcalc.render.values import values_json
+
+    emit(boundcalc.evaluate(name, **assignments(values)), values_json, as_json)
+
+
 COMMANDS: Commands = {
     "list": list_statements,
     "show": show,
     "samples": samples,
     "accuracy": accuracy,
     "dominance": dominance,
+    "gain": gain,
+    "evaluate": evaluate,
 }

@@ -75,8 +75,8 @@ def execute(steps: Sequence[Step], slots: dict[int, Interval]) -> None:
 class Compiler:
     """Gives each distinct subexpression one slot, and keeps apart those that need no input."""
 
-    def __init__(self, scope: Scope, inputs: Sequence[str]) -> None:
-        self.scope = scope
+    def __init__(self, scope: Scope, inputs: Sequence[str], where_defined: bool = False) -> None:
+        self.scope, self._where_defined = scope, where_defined
         self.literals: dict[int, Interval] = {}
         self.steps: list[list[Step]] = [[], []]
         self.looped_steps = 0
@@ -114,6 +114,10 @@ class Compiler:
             return self._named(name, (), expression) if slot is None else slot
         if expression.is_Function and function_name(expression) == "critical":
             return self._critical(expression, bound)
+        if function_name(expression) == "ln" and "ln" not in self.scope:
+            terms = expression.args[0].args if expression.args[0].is_Add else ()
+            if len(terms) == 2 and terms[0] is S.One and len(expression.args) == 1:
+                return self._emit(functions.LN_1_PLUS, (self.slot(terms[1], bound),), expression)
         parts = tuple([self.slot(part, bound) for part in expression.args])
         if expression.is_Function:
             return self._named(function_name(expression), parts, expression)
@@ -184,7 +188,7 @@ class Compiler:
                 execute(body, slots)
                 return slots[result]
 
-            return critical(body_at)
+            return critical(body_at, all(low is high for low, high in values), self._where_defined)
 
         return self._emit(Operation(enclose), outer, source)
 

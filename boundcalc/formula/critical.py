@@ -3,34 +3,42 @@
 from collections.abc import Callable
 from functools import cache
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
-from boundcalc.exact.numbers import MAX_DIGITS
 from boundcalc.formula.crossing import crossing
 from boundcalc.formula.intervals import Interval, UndefinedError, UnenclosedError, between
 
-_CAP = 10 ** (MAX_DIGITS // 2)
+_CAP_DIGITS = 3000
+_CAP = 10**_CAP_DIGITS
+_RANGE_BITS = 40  # over a range of inputs, more digits of k would only cost time
 
 
-def critical(f: Callable[[int], Interval]) -> Interval:
-    """An interval that holds the least k, if f(k)/k does not rise with k (a concave f ≥ 0).
+def critical(f: Callable[[int], Interval], at_a_point: bool, where_defined: bool) -> Interval:
+    """An interval that holds the least k, if f is concave and not negative.
 
-    For any other f, the upper end is still a k with k ≥ f(k).
+    For any other f, the upper end is still a k with k ≥ f(k). Past the cap there is no
+    value; `where_defined` asks for an interval that holds the values that there are.
     """
     at = cache(f)
 
-    def search(end: int) -> tuple[int, int] | None:
+    def search(end: int, k: int) -> tuple[int, int] | None:
+        # Such an f never falls, so no k below f(k) will do: skip ahead while that goes fast.
+        while (value := arb(at(k)[end]).lower()) > 2 * k:
+            if value > _CAP:
+                return None
+            k = int(value.fmpq().floor())
+
         def probe(k: int) -> tuple[bool, arb | None]:
             value = at(k)[end]
             enough = value <= k if end else not value > k
             return enough, (arb(value) / k).log() if value > 0 else None
 
-        return crossing(probe, _CAP, slack_bits=ctx.prec - 16)
+        return crossing(probe, _CAP, ctx.prec - 16 if at_a_point else _RANGE_BITS, start=k)
 
-    low = search(0)
+    low = search(0, 1)
     if low is None:
-        raise UndefinedError(f"no k up to 1e{MAX_DIGITS // 2} is that large")
-    high = search(1)
-    if high is None or not at(high[1])[1] <= fmpq(high[1]):
+        raise UndefinedError(f"no k up to 1e{_CAP_DIGITS} is that large")
+    high = search(1, low[1])
+    if high is None and (at_a_point or not where_defined):
         raise UnenclosedError
-    return between(min(low[0] + 1, high[1]), high[1])
+    return between(low[0] + 1, high[1] if high else _CAP)

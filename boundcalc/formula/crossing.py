@@ -14,13 +14,15 @@ Probe = Callable[[int], tuple[bool, arb | None]]
 _TRUSTED_STEPS = 16
 
 
-def crossing(probe: Probe, cap: int, slack_bits: int | None = None) -> tuple[int, int] | None:
-    """(n - 1, n), where the test holds at n and fails at n - 1 (or n = 1); None if none is met.
+def crossing(
+    probe: Probe, cap: int, slack_bits: int | None = None, start: int = 1
+) -> tuple[int, int] | None:
+    """(n - 1, n), where the test holds at n and fails at n - 1 (or n = start); None if none is met.
 
     This need not be the first crossing. With `slack_bits` the two may be further apart, and
     agree only in so many leading bits.
     """
-    fails, holds, n = 0, None, 1
+    fails, holds, n = start - 1, None, start
     guides: list[tuple[int, arb]] = []
     for step in count():
         passed, guide = probe(n)
@@ -28,13 +30,14 @@ def crossing(probe: Probe, cap: int, slack_bits: int | None = None) -> tuple[int
         if guide is not None:
             guides.append((n, guide))
         trusted = step < _TRUSTED_STEPS or step % 2
-        estimate = _secant(*guides[-2:]) if trusted and len(guides) > 1 else None
+        estimate = _secant(guides) if trusted and guides else None
         if holds is None:
             if fails >= cap:
                 break
             leap = max(16, fails * fails)
             usable = estimate is not None and estimate >= fails
-            n = min(cap, estimate + 1 if estimate and usable else leap, leap << 64)
+            stride = 1 if slack_bits is None else max(1, fails >> slack_bits)
+            n = min(cap, estimate + stride if estimate and usable else leap, leap << 64)
             continue
         slack = 1 if slack_bits is None else max(1, holds >> slack_bits)
         if holds - fails <= slack:
@@ -50,11 +53,13 @@ def middle(low: int, high: int) -> int:
     return int(fmpz(low * high).isqrt()) if high > 4 * low > 0 else (low + high) // 2
 
 
-def _secant(first: tuple[int, arb], second: tuple[int, arb]) -> int | None:
-    """Where the line through two guides, against ln n, meets zero."""
-    (m, at_m), (n, at_n) = first, second
-    with precision(bits_for(n)):
-        stretch = (arb(n) / m).log() * at_n / (at_m - at_n)
-        if not abs(stretch.mid()) < 10**5 or not stretch.is_finite():
+def _secant(guides: list[tuple[int, arb]]) -> int | None:
+    """Where the line through the last two guides, against ln n, meets zero."""
+    n, guide = guides[-1]
+    with precision(min(bits_for(n), max(guide.bits(), 64) + 64)):
+        if len(guides) > 1:
+            m, before = guides[-2]
+            guide = (arb(n) / m).log() * guide / (before - guide)
+        if not abs(guide.mid()) < 10**5 or not guide.is_finite():
             return None
-        return int((n * stretch.mid().exp()).mid().fmpq().ceil())
+        return n + int((n * guide.mid().expm1()).mid().fmpq().ceil())

@@ -41,6 +41,7 @@ MULTIPLY = Operation(intervals.multiply, sympy.Mul)
 SUBTRACT = Operation(lambda x, y: intervals.add(x, intervals.negative(y)), lambda x, y: x - y)
 CANCEL = Operation(lambda x, y: intervals.point(0))
 RECIPROCAL = Operation(intervals.reciprocal, lambda x: 1 / x)
+LN_1_PLUS = Operation(intervals.ln_1_plus, lambda x: sympy.log(1 + x))
 POWER = Operation(intervals.power, safe_power)
 
 FUNCTIONS = {

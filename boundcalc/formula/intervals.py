@@ -123,13 +123,22 @@ def absolute(x: Interval) -> Interval:
 
 
 def sqrt(x: Interval) -> Interval:
-    _require(x, ">=", "it takes the root of a negative number")
+    if not x[0] > 0:
+        _require(x, ">=", "it takes the root of a negative number")
     return _increasing(_sqrt, x)
 
 
 def ln(x: Interval) -> Interval:
-    _require(x, ">", "it takes the logarithm of a number that is not positive")
+    if not x[0] > 0:
+        _require(x, ">", "it takes the logarithm of a number that is not positive")
     return _increasing(lambda end: ZERO if end == 1 else arb(end).log(), x)
+
+
+def ln_1_plus(x: Interval) -> Interval:
+    """ln(1 + x), without losing a small x in the sum."""
+    if not x[0] > 0:
+        return ln(add((ONE, ONE), x))
+    return _increasing(lambda end: arb(end).log1p(), x)
 
 
 def exp(x: Interval) -> Interval:

@@ -24,16 +24,25 @@ Answer = TypeVar("Answer")
 _START_BITS = 128
 
 
+class OutOfRangeError(InputError):
+    """A constant is past the limit on the size of numbers."""
+
+
 class Program:
     """Expressions compiled once, to be evaluated over intervals of their `inputs`.
 
-    A `Comparison` among the outputs stands for its left side minus its right.
+    A `Comparison` among the outputs stands for its left side minus its right. With
+    `where_defined`, an enclosure need not show that every point of the inputs has a value.
     """
 
     def __init__(
-        self, scope: Scope, outputs: Sequence[Expr | Comparison], inputs: Sequence[str] = ()
+        self,
+        scope: Scope,
+        outputs: Sequence[Expr | Comparison],
+        inputs: Sequence[str] = (),
+        where_defined: bool = False,
     ) -> None:
-        compiler = Compiler(scope, inputs)
+        compiler = Compiler(scope, inputs, where_defined)
         self._outputs = [
             compiler.difference(each) if isinstance(each, Comparison) else compiler.slot(each, {})
             for each in outputs
@@ -88,7 +97,7 @@ class Program:
                 execute([step], slots)
                 size = abs(arb(slots[step.target][0]))
                 if size > intervals.HUGE or intervals.TINY > size > 0 or not size.is_finite():
-                    raise InputError(
+                    raise OutOfRangeError(
                         f"{shorten(to_text(step.source))} is out of range: {SIZE_LIMIT}"
                     )
             self._folded[bits] = slots

@@ -1,8 +1,9 @@
 """The results of `samples` and `accuracy`, as text and as JSON."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import ROUND_HALF_EVEN
 from fractions import Fraction
+from typing import Protocol
 
 from boundcalc.bounds.results import Result, Results
 from boundcalc.exact.numbers import exact_text, grouped, short_text
@@ -77,14 +78,27 @@ def _about(name: str, value: Fraction) -> str:
     return f"{name} ≈ {short_text(value, 6, ROUND_HALF_EVEN)}"
 
 
-def _grounds(results: Sequence[Result]) -> list[str]:
-    """What the answers rest on. What only some of the methods need is marked with their names."""
-    answered = [result for result in results if result.reason is None]
+class Grounded(Protocol):
+    @property
+    def assumptions(self) -> tuple[str, ...]: ...
+    @property
+    def checked(self) -> tuple[str, ...]: ...
+    @property
+    def repairs(self) -> tuple[str, ...]: ...
 
-    def gathered(facts: Callable[[Result], tuple[str, ...]]) -> dict[str, list[str]]:
+
+def _grounds(results: Sequence[Result]) -> list[str]:
+    return grounds({result.method: result for result in results if result.reason is None})
+
+
+def grounds(answers: Mapping[str, Grounded]) -> list[str]:
+    """What the answers rest on. What only some of the methods need is marked with their names."""
+    answered = answers.values()
+
+    def gathered(facts: Callable[[Grounded], tuple[str, ...]]) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
         for fact in dict.fromkeys(fact for result in answered for fact in facts(result)):
-            users = [result.method for result in answered if fact in facts(result)]
+            users = [name for name, result in answers.items() if fact in facts(result)]
             mark = "" if len(users) == len(answered) else f"[{', '.join(users)}] "
             groups.setdefault(mark, []).append(fact)
         return dict(sorted(groups.items(), key=lambda group: bool(group[0])))

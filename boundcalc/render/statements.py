@@ -30,6 +30,9 @@ def statement_text(statement: Statement) -> str:
     for name, spec in statement.parameters.items():
         about = spec.about + " (optimised unless given)" * bool(spec.free)
         lines.append(wrap(about, f"  {name:{width}}  ") or f"  {name}")
+    if statement.cases:
+        choices = f"Give one of {', '.join(statement.cases)}. The formulas below are for the first."
+        lines.append(wrap(choices, rest="  "))
     shared = _shared_assumptions(statement)
     lines += bullets("Assumes:", shared)
     for method in statement.methods.values():
@@ -83,6 +86,7 @@ def statement_json(statement: Statement) -> dict[str, object]:
         "name": statement.name,
         "title": statement.title,
         "source": statement.source,
+        "cases": statement.cases,
         "parameters": {name: spec.about for name, spec in statement.parameters.items()},
         "methods": {name: _method_json(method) for name, method in statement.methods.items()},
     }

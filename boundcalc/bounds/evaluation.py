@@ -1,0 +1,115 @@
+"""`evaluate` and `gain`: statements that give values, and have no m to solve for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from decimal import ROUND_FLOOR
+from fractions import Fraction
+
+from sympy import Symbol
+
+from boundcalc.bounds.catalogue import Name
+from boundcalc.bounds.problem import (
+    MissingValueError,
+    NoAnswerError,
+    Problem,
+    bind,
+    missing_message,
+)
+from boundcalc.bounds.request import Request, read_request
+from boundcalc.bounds.statement import RESERVED
+from boundcalc.exact.display import Displayed
+from boundcalc.exact.errors import InputError
+from boundcalc.exact.numbers import significant
+from boundcalc.formula.compiler import reachable
+from boundcalc.formula.printing import to_text
+from boundcalc.formula.program import OutOfRangeError, upper_bound
+
+_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Values(Displayed):
+    """`upper` holds each output, exact or rounded up. `lower` may hold greedy lower bounds."""
+
+    name: str
+    source: str
+    inputs: Mapping[str, str]
+    upper: Mapping[str, Fraction]
+    lower: Mapping[str, Fraction] = field(default_factory=dict)
+    assumptions: tuple[str, ...] = ()
+    checked: tuple[str, ...] = ()
+    repairs: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        from boundcalc.render.values import values_text
+
+        return values_text(self)
+
+
+def evaluate(name: Name, /, **values: object) -> Values:
+    """The outputs of a statement such as lem-D.1 or thm-C.1."""
+    request = read_request(name, values, RESERVED)
+    return _values(request, _problem(request))
+
+
+def gain(**values: object) -> Values:
+    """Upper bounds on the information gain γ_n(λ) and on the critical gain, summed over H steps.
+
+    The vectors are described by d and B_X; by decay, decay_scale, decay_rate and B_X; or by
+    `features` or `kernel`, a matrix or a file, for which the greedy lower bounds are added.
+    """
+    request = read_request("information-gain", values, ())
+    problem = _problem(request)
+    result = _values(request, problem)
+    upper = {key: value for key, value in result.upper.items() if key != "gamma" or "n" in values}
+    if request.vectors is None:
+        return replace(result, upper=upper)
+    from boundcalc.bounds.set_gain import GreedyGain
+
+    n, H, lambda_ = (upper_bound(Symbol(name), problem.scope, 40) for name in ("n", "H", "lambda"))
+    greedy = GreedyGain(request.vectors, lambda_)
+    lower = {
+        "gamma": Fraction(significant(H * greedy.at(int(n)), _DIGITS, ROUND_FLOOR)),
+        "critical_gamma": Fraction(greedy.critical(int(H))),
+    }
+    return replace(result, upper=upper, lower={key: lower[key] for key in upper})
+
+
+def _problem(request: Request) -> Problem:
+    statement = request.statement
+    method = next((each for each in statement.methods.values() if each.outputs), None)
+    if method is None:
+        raise InputError(f"{statement.name} has no `outputs`; a bound is for samples and accuracy")
+    try:
+        problem = bind(method, request.given)
+        used = reachable(method.roots, problem.scope)
+        if missing := [
+            n for n in (*RESERVED, *problem.free) if n in used and n not in problem.scope
+        ]:
+            raise MissingValueError(missing)
+        problem.check()
+    except MissingValueError as error:
+        raise InputError(missing_message(statement, error.names)) from None
+    except NoAnswerError as error:
+        raise InputError(str(error)) from None
+    return problem
+
+
+def _values(request: Request, problem: Problem) -> Values:
+    method, upper, notes = problem.method, {}, []
+    for name in method.outputs:
+        try:
+            upper[name] = upper_bound(Symbol(name), problem.scope, _DIGITS)
+        except OutOfRangeError as error:
+            notes.append(f"{name}: {error}.")
+    return Values(
+        request.statement.name,
+        method.source,
+        request.inputs,
+        upper,
+        assumptions=method.assumptions,
+        checked=tuple(dict.fromkeys(to_text(each.condition) for each in method.requires)),
+        repairs=method.repairs,
+        notes=tuple(notes),
+    )
