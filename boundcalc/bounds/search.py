@@ -7,6 +7,7 @@ range of m is only ever discarded on the evidence of an interval evaluation over
 from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from itertools import pairwise
 
 from flint import arb
 from sympy import Expr
@@ -103,11 +104,9 @@ def least_m(constraints: Constraints, thorough: bool = True, prove_least: bool =
 
 def _ranges_below(m: int) -> list[tuple[int, int]]:
     """Ranges that cover 1 … m - 2, leftmost last. Near m they must be narrow to be ruled out."""
-    ranges, gap = [], 2
-    while gap < m:
-        ranges.append((max(1, m - 16 * gap + 1), m - gap))
-        gap *= 16
-    return ranges
+    near = (m - (2 << shift) for shift in range(0, m.bit_length() - 2, 5))
+    ends = sorted({0, m >> 24, m >> 4, m >> 1, max(0, m - 2), *near}, reverse=True)
+    return [(low + 1, high) for high, low in pairwise(ends)]
 
 
 def best_m(constraints: Constraints, thorough: bool = True) -> Found:

@@ -59,9 +59,10 @@ class Step(NamedTuple):
 
 def execute(steps: Sequence[Step], slots: dict[int, Interval]) -> None:
     """Fill in each step's slot."""
+    at = slots.__getitem__
     for target, operation, operands, source in steps:
         try:
-            value = operation.enclose(*[slots[operand] for operand in operands])
+            value = operation.enclose(*map(at, operands))
         except intervals.UndefinedError as error:
             raise NoValueError(f"{shorten(to_text(source))} is undefined: {error}") from None
         low, high = value
