@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import ROUND_UP
 from fractions import Fraction
+from math import log10
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -22,7 +24,7 @@ from boundcalc.mdp.origin import Units
 from boundcalc.mdp.process import MDP
 
 MAX_HYPOTHESES = 1000
-MAX_CLASS_ENTRIES = 5 * 10**6  # N × H × S × A
+MAX_CLASS_SIZE = 10**7  # N × H × S × A × (1 + digits/100), as exact values lengthen with H
 _RANDOM_SCALE = 1000
 
 
@@ -102,7 +104,9 @@ def hypothesis_class(
 def _check_size(mdp: MDP, size: int) -> None:
     at_most("the number of hypotheses", size, MAX_HYPOTHESES)
     entries = max(size, 1) * mdp.horizon * mdp.states * mdp.actions
-    at_most("the size of the class, N·H·S·A,", entries, MAX_CLASS_ENTRIES, "use fewer hypotheses")
+    digits = int(sum(log10(kernel.denominator) for kernel in mdp.kernels))
+    remedy = "use fewer hypotheses or a shorter horizon"
+    at_most("the size of the class", entries * (100 + digits) // 100, MAX_CLASS_SIZE, remedy)
 
 
 def _read(given: Any) -> tuple[Array, str]:
@@ -163,10 +167,11 @@ def _random_tables(mdp: MDP, count: int, seed: int) -> list[Table]:
 
 def _out_of_range(tables: Tables, units: Units) -> str | None:
     for g, (Q, scale) in enumerate(tables.members):
-        if len(outside := np.argwhere((Q < 0) | (Q > len(Q) * scale))):  # noqa: SIM300
+        top = len(Q) * scale
+        if len(outside := np.argwhere((Q < 0) | (top < Q))):
             h, s, a = outside[0].tolist()
             value = Fraction(Q[h, s, a], scale)
-            shown = short_text(value, 20, "ROUND_UP") + " after mapping" * (units != Units())
+            shown = short_text(value, 20, ROUND_UP) + " after mapping" * (units != Units())
             return (
                 f"Q leaves [0, H] = [0, {len(Q)}]: hypothesis {g} has {shown} at step {h}, "
                 f"state {s}, action {a}"

@@ -27,9 +27,10 @@ class ArrayForm(NamedTuple):
 
 
 def from_arrays(form: ArrayForm, horizon: object, origin: Origin | None = None) -> MDP:
-    transitions, rewards, layout, start, s_indices, a_indices = form
-    if not isinstance(layout, str) or layout not in LAYOUTS:
-        raise InputError(f"layout is {shorten(repr(layout))}; use one of {', '.join(LAYOUTS)}")
+    transitions, rewards, spelt, start, s_indices, a_indices = form
+    layout = {name.upper(): name for name in LAYOUTS}.get(str(spelt).strip().upper())
+    if layout is None:
+        raise InputError(f"layout is {shorten(repr(spelt))}; use one of {', '.join(LAYOUTS)}")
     if any((indices is None) == (layout == "pairs") for indices in (s_indices, a_indices)):
         raise InputError("s_indices and a_indices go with the layout pairs, which needs both")
     P, r = as_array("transitions", transitions), as_array("rewards", rewards)

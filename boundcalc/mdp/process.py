@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from math import lcm
 from os import PathLike
 from typing import Any, NamedTuple
@@ -105,6 +106,10 @@ class MDP:
 
     def units(self) -> Units:
         """The map that takes the rewards into [0, 1]: the identity, if they lie there."""
+        return self._units
+
+    @cached_property
+    def _units(self) -> Units:
         tables = (kernel.outcomes for kernel in self.distinct_kernels().values())
         rewards = {o.reward for table in tables for rows in table for row in rows for o in row}
         low, high = min(rewards), max(rewards)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import boundcalc
 from boundcalc.bilinear.classes import HypothesisClass
@@ -38,6 +38,12 @@ if TYPE_CHECKING:
 DEFAULT_RANDOM_HYPOTHESES = 20
 MAX_ITERATIONS = 10**6
 MAX_STEPS = 10**7  # trials × T × H × ⌈m/1e12⌉
+
+
+class Certified(NamedTuple):
+    parameters: Parameters
+    result: Result
+    inputs: dict[str, Any]  # what the model was given, apart from epsilon
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,7 @@ def run(
     accuracy = risk = certificate = None
     if epsilon is not None and delta is not None and (m, T, R) == (None, None, None):
         accuracy, risk = target(mdp, epsilon, delta)
-        given, certificate = certified(mdp, members, estimation, accuracy, risk)
+        given, certificate, _ = certified(mdp, members, estimation, accuracy, risk)
     elif m is not None and T is not None and R is not None and delta is None:
         given = Parameters(integer("m", m, 1), integer("T", T, 1), _not_negative("R", R))
         accuracy = None if epsilon is None else _not_negative("epsilon", epsilon)
@@ -167,7 +173,7 @@ def run(
 
 def certified(
     mdp: MDP, members: HypothesisClass, estimation: Estimation, epsilon: Fraction, delta: Fraction
-) -> tuple[Parameters, Result]:
+) -> Certified:
     """Parameters that reach ε, and the sharp bound evaluated at exactly those."""
     if members.obstacle:
         raise InputError(f"nothing is certified, since {members.obstacle}")
@@ -186,7 +192,7 @@ def certified(
     for m in (least.m, least.m + 1 + least.m // 10**15):
         result = boundcalc.accuracy(model, m=m, **pinned, **inputs)["sharp"]
         if result.bound is not None and result.bound <= goal and result.R is not None:
-            return Parameters(m, int(least.T), result.R), result
+            return Certified(Parameters(m, int(least.T), result.R), result, inputs)
     raise UndecidedError("the sharp bound does not reach epsilon at the rounded R")
 
 

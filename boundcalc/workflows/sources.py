@@ -28,15 +28,15 @@ def number(name: str, value: Value) -> Fraction:
     """A value or a formula. One that is not rational is rounded down, the safe side for ε and δ."""
     with suppress(InputError):
         return to_fraction(value)
+    from sympy import Mul
+
     from boundcalc.formula.program import upper_bound
-    from boundcalc.formula.syntax import names_in, parse
+    from boundcalc.formula.syntax import parse
 
     try:
-        if isinstance(value, str) and not names_in(formula := parse(f"-({value})")):
-            return -upper_bound(formula, {})
-        return to_fraction(value)
-    except InputError:
-        raise InputError(f"{name} = {shorten(str(value))}, which is not a finite number") from None
+        return -upper_bound(Mul(-1, parse(str(value)), evaluate=False), {})
+    except InputError as error:
+        raise InputError(f"{name} = {shorten(str(value))}: {error}") from None
 
 
 def integer(name: str, value: Value, least: int, most: int | None = None) -> int:

@@ -32,7 +32,7 @@ def read(row):
     [
         (FOREST, FOREST_REWARDS, "ASS"),
         (FOREST.astype(np.float32), FOREST_REWARDS.astype(np.float32), "ASS"),
-        (FOREST.transpose(1, 0, 2), FOREST_REWARDS, "SAS"),
+        (FOREST.transpose(1, 0, 2), FOREST_REWARDS, "sas "),
         ([sparse.csr_matrix(P) for P in FOREST], FOREST_REWARDS, "ASS"),
         (np.array([sparse.csr_array(P) for P in FOREST], dtype=object), FOREST_REWARDS, "ASS"),
         (FOREST, np.repeat(FOREST_REWARDS.T[..., None], 3, axis=2), "ASS"),
@@ -52,7 +52,9 @@ def test_forest_at_20():
 
 def test_steps_keep_their_order():
     stay, swap = [[[1, 0]], [[0, 1]]], [[[0, 1]], [[1, 0]]]
-    mdp = MDP.from_arrays([swap, stay, stay], [[[1], [0]], [[0], [10]], [[7], [100]]], layout="HSAS")
+    mdp = MDP.from_arrays(
+        [swap, stay, stay], [[[1], [0]], [[0], [10]], [[7], [100]]], layout="HSAS"
+    )
     assert mdp.optimal_value() == 111
 
 
