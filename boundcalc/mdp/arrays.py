@@ -50,6 +50,10 @@ def from_arrays(form: ArrayForm, horizon: object, origin: Origin | None = None) 
 def as_array(name: str, value: Any) -> Array:
     """Nested lists, arrays and sparse matrices as one array. Entries keep their own types."""
     size = f"the number of entries in {name}"
+    if np.ma.is_masked(value):
+        raise InputError(
+            f"{name} has masked entries; fill them, with -inf for an infeasible action"
+        )
     if hasattr(value, "toarray"):
         at_most(size, prod(value.shape), MAX_ENTRIES)
         value = value.toarray()

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from boundcalc.exact.errors import InputError
+from boundcalc.exact.numbers import short_text
 from boundcalc.mdp import limits
 from boundcalc.mdp.floats import Reader
 from boundcalc.mdp.kernel import Kernel
@@ -91,7 +92,9 @@ def _start(start: Any, states: int, reader: Reader) -> tuple[Fraction, ...]:
     if not isinstance(start, list | tuple | np.ndarray):
         index = limits.whole("start", start, 0)
         if index >= states:
-            raise InputError(f"start = {start}, but the states are 0 … {states - 1}")
+            raise InputError(
+                f"start = {short_text(index, 20)}, but the states are 0 … {states - 1}"
+            )
         return tuple(Fraction(s == index) for s in range(states))
     if len(start) != states:
         raise InputError(f"start has {len(start)} probabilities for {states} states")

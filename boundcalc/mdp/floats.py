@@ -1,6 +1,7 @@
 """The rationals that floats stand for. Every reading is within a few roundings of its float."""
 
 from collections.abc import Iterator, Sequence
+from decimal import ROUND_UP
 from fractions import Fraction
 from functools import lru_cache
 from math import isfinite, isqrt
@@ -47,9 +48,9 @@ class Reader:
     def distribution(self, row: Sequence[Any]) -> list[Fraction]:
         """Probabilities that sum to exactly 1."""
         printed = [_printed(p) if isinstance(p, _FLOATS) else to_fraction(p) for p in row]
-        for given, value in zip(row, printed, strict=True):
+        for value in printed:
             if value.numerator < 0:
-                raise InputError(f"the probability {given} is negative")
+                raise InputError(f"the probability {_shown(value)} is negative")
         floats = [p for p in row if isinstance(p, _FLOATS)]
         total = sum(printed, Fraction(0))
         if total == 1 and all(_is_short(p) for p in floats):
@@ -58,9 +59,8 @@ class Reader:
         single = total < 2 and all(float(np.float32(p)) == float(p) for p in floats)
         formats = [_DOUBLE, _SINGLE] if single else [_DOUBLE]
         if not floats or abs(total - 1) > formats[-1].slack:
-            listed = ", ".join(map(str, row[:4])) + ", …" * (len(row) > 4)
-            shown = f"{short_text(total, 12)}" if floats else exact_text(total)
-            raise InputError(f"the probabilities [{listed}] sum to {shown}, not 1")
+            listed = ", ".join(map(_shown, printed[:4])) + ", …" * (len(row) > 4)
+            raise InputError(f"the probabilities [{listed}] sum to {_shown(total)}, not 1")
         for reading in _readings(row, formats):
             if sum(reading) == 1:
                 for given, before, after in zip(row, printed, reading, strict=True):
@@ -90,6 +90,11 @@ class Reader:
         change = abs(meant - _printed(given))
         if kind not in self._simplified or change > self._simplified[kind][0]:
             self._simplified[kind] = change, f"{given!s} as {exact_text(meant)}"
+
+
+def _shown(value: Fraction) -> str:
+    exact = exact_text(value)
+    return exact if len(exact) <= 20 else short_text(value, 17, ROUND_UP)
 
 
 def _format(value: Any) -> _Format:

@@ -56,8 +56,8 @@ def _changes(mdp: MDP, members: HypothesisClass | None) -> list[str]:
         shifted = f"(r {sign} {exact_text(abs(units.low))})" if units.low else "r"
         span = exact_text(units.span)
         changes.append(
-            f"For the bounds and the learner, rewards are mapped into [0, 1] by "
-            f"{shifted}/{f'({span})' if '/' in span else span}."
+            f"Rewards are mapped to {shifted}/{f'({span})' if '/' in span else span}, which lies "
+            "in [0, 1], for the bounds and the learner."
         )
     return changes
 

@@ -38,8 +38,8 @@ def run_text(run: Run) -> str:
         empty = f", {run.trials.empty:,} of them with nothing feasible" * bool(run.trials.empty)
         tally = (
             f"{run.trials.failures:,} of {run.trials.runs:,} trials failed at "
-            f"{in_both_units('ε', run.epsilon, units)}{empty}. The failure rate is in "
-            f"[{low}, {high}] with 95% confidence. The first trial is shown."
+            f"{in_both_units('ε', run.epsilon, units)}{empty}. The failure rate is from "
+            f"{low} to {high}, with 95% confidence. The first trial is shown."
         )
         lines.append(wrap(tally, rest="  "))
     lines += ["", class_text(run.hypotheses), *_history(run)]

@@ -41,7 +41,7 @@ class NeededSpec(Schema):
 
 
 _EPSILON, _DELTA = Math("ε", r"\varepsilon"), Math("δ", r"\delta")
-_m, _T, _R, _d = (Math(name, name) for name in "mTRd")
+_m, _T, _R, _d, _H, _N = (Math(name, name) for name in "mTRdHN")
 _COLUMNS = (
     Column("instance", "Instance", groups=True, wraps=True),
     Column("estimation", "Estimation"),
@@ -81,8 +81,8 @@ def _row(
     proof = certified(mdp, members, estimation, epsilon, delta)
     experiment = Experiment(mdp, members.tables, estimation, spec.seed)
     total = experiment.trajectories(proof.parameters.m, proof.parameters.T)
-    about = f"{given.name}: H = {mdp.horizon}, N = {len(members)}, "
-    name = Cell(given.name, ((about, _EPSILON, f" = {exact_text(epsilon)}."),))
+    about = (f"{given.name}: ", _H, f" = {mdp.horizon}, ", _N, f" = {len(members)}, ")
+    name = Cell(given.name, ((*about, _EPSILON, f" = {exact_text(epsilon)}."),))
     known = (name, estimation, count(proof.inputs["d"]), rounded(total))
 
     found = _least(experiment, proof.inputs, epsilon, delta, spec.trials)
