@@ -1,0 +1,1 @@
+"""Decides inequalities and identities: refuted, proved, or neither."""
