@@ -25,7 +25,7 @@ class Decomposition:
 
     `xi` or `zeta` asks for Definition 6.1. `discriminators(h)` lists F_{h+1} and asks for
     Definition 6.3; the loss then takes v as a fifth argument. Without `zeta` the second property
-    is an equality. `covers_values=False` drops 6.3's demand that F hold every V_f and lie in [0, H].
+    is an equality. `covers_values=False` lets F miss a V_f or leave [0, H], which 6.3 forbids.
     """
 
     W: Callable[[Any, int], Iterable[Any]]
@@ -74,6 +74,8 @@ class Checked:
 
 def check(process: MDP | Process, hypotheses: Iterable[Any], claim: Decomposition) -> Checked:
     """Stops at the first violation. Raises InputError where the definition does not apply."""
+    if not isinstance(claim, Decomposition):
+        raise InputError(f"expected Decomposition(W, X, loss), not {shorten(repr(claim))}")
     process = FiniteProcess(process) if isinstance(process, MDP) else process
     members = list(hypotheses)
     optimal = [index for index, f in enumerate(members) if process.is_optimal(f)]

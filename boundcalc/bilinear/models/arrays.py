@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Annotated
 
+from flint import fmpq_mat
 from pydantic import BeforeValidator, Field, PlainSerializer, StrictInt
 
-from boundcalc.exact.numbers import to_fraction
+from boundcalc.exact.numbers import from_fmpq, to_fmpq, to_fraction
 
 # The annotations say how an instance is saved, and bound what a saved one may hold.
 MAX_LENGTH = 32
@@ -58,5 +59,28 @@ def low_rank(phi: Array3, mu: Matrix) -> Array3:
     return tuple(tuple(mix(feature, mu) for feature in row) for row in phi)
 
 
-def are_distributions(rows: Iterable[Sequence[Fraction]]) -> bool:
-    return all(min(row) >= 0 and sum(row) == 1 for row in rows)
+def are_distributions(*tables: Iterable[Sequence[Fraction]]) -> bool:
+    return all(min(row) >= 0 and sum(row) == 1 for rows in tables for row in rows)
+
+
+def to_flint(rows: Iterable[Iterable[Fraction]]) -> fmpq_mat:
+    return fmpq_mat([list(map(to_fmpq, row)) for row in rows])
+
+
+def column_basis(rows: Sequence[Sequence[Fraction]]) -> tuple[Indices, Matrix]:
+    """The first columns that span all the others, and each column's coordinates in them."""
+    reduced, rank = to_flint(rows).rref()
+    top = [list(map(from_fmpq, row)) for row in reduced.tolist()[:rank]]
+    coordinates = tuple(tuple(row[j] for row in top) for j in range(len(rows[0])))
+    return tuple(row.index(ONE) for row in top), coordinates
+
+
+def fitted(phi: Array3, target: Matrix) -> Vector | None:
+    """A w with w · φ(s, a) = target[s][a] everywhere, if there is one."""
+    d = len(phi[0][0])
+    pairs = (pair for rows in zip(phi, target, strict=True) for pair in zip(*rows, strict=True))
+    basis, coordinates = column_basis([(*feature, y) for feature, y in pairs])
+    if d in basis:
+        return None
+    weights = dict(zip(basis, coordinates[d], strict=True))
+    return tuple(weights.get(i, ZERO) for i in range(d))

@@ -14,7 +14,7 @@ from boundcalc.bilinear.hypotheses import Hypothesis, Process
 from boundcalc.bilinear.models.arrays import Array3, Array4, Vector, dot, mix
 from boundcalc.bilinear.models.drawing import Draw
 from boundcalc.mdp.kernel import Kernel
-from boundcalc.mdp.process import MDP, Transition
+from boundcalc.mdp.process import MDP
 
 
 class Model(ABC):
@@ -25,6 +25,10 @@ class Model(ABC):
     source: ClassVar[str]
     estimation: ClassVar[Estimation] = "on-policy"
     erratum: ClassVar[str | None] = None  # set where `as_printed` differs from `decomposition`
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The parameters alone: what is cached may hold flint's matrices, which do not pickle."""
+        return {name: vars(self)[name] for name in getattr(self, "__match_args__", ())}
 
     @classmethod
     @abstractmethod
@@ -48,8 +52,13 @@ class Model(ABC):
     @abstractmethod
     def X(self, f: Any, h: int) -> Sequence[Any]: ...
 
-    @abstractmethod
-    def loss(self, f: Any, o: Any, g: Any, h: int) -> Fraction: ...
+    def loss(self, f: Any, o: Any, g: Any, h: int) -> Any:
+        """The Bellman residual (Section 4.2.1), weighted when the action was uniform."""
+        if self.estimation == "on-policy":
+            return g.Q[h][o.s][o.a] - o.r - g.V[h + 1][o.s_next]
+        if o.a != g.policy[h][o.s]:
+            return 0
+        return len(g.Q[h][o.s]) * (g.V[h][o.s] - o.r - g.V[h + 1][o.s_next])
 
     def decomposition(self) -> Decomposition:
         return Decomposition(self.W, self.X, self.loss, estimation=self.estimation)
@@ -75,13 +84,6 @@ class Finite(Model):
     def mdp(self) -> MDP:
         return mdp_of(self.start, self.P, self.r)
 
-    def loss(self, f: Hypothesis, o: Transition, g: Hypothesis, h: int) -> Fraction:
-        """The Bellman residual (Section 4.2.1), weighted when the action was uniform."""
-        if self.estimation == "on-policy":
-            return g.Q[h][o.s][o.a] - o.r - g.V[h + 1][o.s_next]
-        weight = self.shape[2] * (o.a == g.policy[h][o.s])
-        return weight * (g.V[h][o.s] - o.r - g.V[h + 1][o.s_next])
-
     def states(self, f: Hypothesis, h: int) -> Vector:
         """The distribution of s_h under π_f."""
         return self.start if h == 0 else self.mean(f, h - 1, self.P[h - 1])
@@ -97,6 +99,9 @@ class Finite(Model):
     def greedy_errors(self, g: Hypothesis, h: int) -> Vector:
         """The error in each state, at the action that g takes there."""
         return tuple(self.error(g, h, s, a) for s, a in enumerate(g.policy[h]))
+
+    def with_optimal(self, rivals: Array4) -> list[Hypothesis]:
+        return [Hypothesis(Q) for Q in (self.mdp.optimal_q(), *rivals)]
 
 
 def mdp_of(start: Vector, P: Array4, r: Array3) -> MDP:

@@ -5,11 +5,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from flint import fmpq_mat, fmpz_mat
 from hypothesis import strategies as st
 
-from boundcalc.bilinear.models.arrays import ONE, Indices, Vector, mix, plus, times
-from boundcalc.exact.numbers import to_fmpq
+from boundcalc.bilinear.models.arrays import ONE, Indices, Vector, mix, plus, times, to_flint
 
 _integers = cache(st.integers)
 
@@ -28,7 +26,10 @@ class Draw:
     def sizes(self, states: int = 4, least_states: int = 1) -> tuple[int, int, int, int]:
         """H, S, A, and the number of hypotheses besides f*."""
         H, S = self.size(1, 3), self.size(least_states, states)
-        return H, S, self.integer(1, 5) // 2 + 1, self.size(1, 3)
+        return H, S, self.actions(), self.size(1, 3)
+
+    def actions(self) -> int:
+        return self.integer(1, 5) // 2 + 1
 
     def table(self, entry: Callable[[], Any], *shape: int) -> Any:
         if not shape:
@@ -74,6 +75,6 @@ class Draw:
 def unseen_by(functions: Sequence[Vector]) -> list[Vector]:
     """A basis of the changes to a distribution that keep its mass, and each function's mean."""
     rows = [[ONE] * len(functions[0]), *functions]
-    integers, _ = fmpq_mat([list(map(to_fmpq, row)) for row in rows]).numer_denom()
-    basis, nullity = fmpz_mat(integers).nullspace()
+    integers, _ = to_flint(rows).numer_denom()
+    basis, nullity = integers.nullspace()
     return [tuple(Fraction(int(x)) for x in row) for row in basis.transpose().tolist()[:nullity]]

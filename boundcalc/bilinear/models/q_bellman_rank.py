@@ -4,12 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from flint import fmpq_mat
-
 from boundcalc.bilinear.hypotheses import Hypothesis
-from boundcalc.bilinear.models.arrays import Matrix, Vector, dot
+from boundcalc.bilinear.models.arrays import Matrix, Vector, column_basis, dot
 from boundcalc.bilinear.models.tabular import Tabular
-from boundcalc.exact.numbers import from_fmpq, to_fmpq
 
 
 @dataclass(frozen=True)
@@ -27,11 +24,8 @@ class QBellmanRank(Tabular):
         found = []
         for h in range(self.shape[0]):
             E = [[self.average_error(f, g, h) for g in self.hypotheses] for f in self.hypotheses]
-            reduced, rank = fmpq_mat([list(map(to_fmpq, row)) for row in E]).rref()
-            rows = [list(map(from_fmpq, row)) for row in reduced.tolist()[:rank]]
-            pivots = [row.index(Fraction(1)) for row in rows]
-            X = tuple(tuple(row[j] for j in pivots) for row in E)
-            found.append((X, tuple(tuple(row[j] for row in rows) for j in range(len(E)))))
+            basis, W = column_basis(E)
+            found.append((tuple(tuple(row[j] for j in basis) for row in E), W))
         return found
 
     def W(self, g: Hypothesis, h: int) -> Vector:

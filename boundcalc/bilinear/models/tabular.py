@@ -39,7 +39,7 @@ class Tabular(Finite):
 
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:
-        return [Hypothesis(Q) for Q in (self.mdp.optimal_q(), *self.rivals)]
+        return self.with_optimal(self.rivals)
 
     def conditions(self) -> dict[str, bool]:
         values = [q for g in self.hypotheses for step in g.Q for row in step for q in row]

@@ -1,0 +1,80 @@
+"""Test a W, X and discrepancy of your own. docs/verifier.md walks through it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from hypothesis import strategies as st
+
+from boundcalc.bilinear import definition
+from boundcalc.bilinear.definition import Checked, Decomposition
+from boundcalc.bilinear.hypotheses import Hypothesis, Process
+from boundcalc.bilinear.models import instances
+from boundcalc.bilinear.models.drawing import Draw
+from boundcalc.bilinear.models.tabular import Tabular
+from boundcalc.bilinear.reals import sqrt
+from boundcalc.bilinear.search import EXAMPLES, Searched, search
+from boundcalc.exact.errors import InputError
+from boundcalc.mdp.process import MDP
+from boundcalc.render.verification import violation_text
+
+__all__ = [
+    "Decomposition",
+    "Hypothesis",
+    "check",
+    "check_all",
+    "hypothesis_classes",
+    "instances",
+    "mdps",
+    "sqrt",
+]
+
+
+@st.composite
+def mdps(draw: st.DrawFn) -> MDP:
+    """Small MDPs with time-dependent kernels, and rewards that depend on the next state."""
+    return Tabular.draw(Draw(draw)).mdp
+
+
+@st.composite
+def hypothesis_classes(draw: st.DrawFn, mdp: MDP) -> list[Hypothesis]:
+    """f*, followed by one to three Q tables with entries in [0, H]."""
+    source, H = Draw(draw), mdp.horizon
+    rivals = source.numbers(source.size(1, 3), H, mdp.states, mdp.actions, high=H)
+    return [Hypothesis(Q) for Q in (mdp.optimal_q(), *rivals)]
+
+
+def check(mdp: MDP | Process, hypotheses: Iterable[Any], decomposition: Decomposition) -> Checked:
+    """Assert the definition on one instance, for every f, g and h."""
+    __tracebackhide__ = True
+    result = definition.check(mdp, hypotheses, decomposition)
+    if result.violation:
+        raise AssertionError(violation_text(result.violation))
+    return result
+
+
+def check_all(
+    strategy: st.SearchStrategy[Any],
+    decompose: Callable[[Any], Decomposition],
+    *,
+    examples: int = EXAMPLES,
+    seed: int = 0,
+) -> Searched:
+    """Assert it for `decompose(instance)` on generated instances, and shrink any failure.
+
+    An instance is any object with `mdp` and `hypotheses`. A run of 0 = 0 alone fails too.
+    """
+    __tracebackhide__ = True
+    if not isinstance(strategy, st.SearchStrategy):
+        raise InputError("check_all first takes a strategy, such as instances('tabular')")
+
+    def examine(instance: Any) -> Checked:
+        if not hasattr(instance, "mdp") or not hasattr(instance, "hypotheses"):
+            raise InputError("the strategy must give objects with `mdp` and `hypotheses`")
+        return definition.check(instance.mdp, instance.hypotheses, decompose(instance))
+
+    result = search(strategy, examine, examples, seed)
+    if result.violation:
+        raise AssertionError(violation_text(result.violation, result.instance))
+    if not result.holds:
+        raise AssertionError(f"every side was 0 in all {result.examples} examples: no evidence")
+    return result
