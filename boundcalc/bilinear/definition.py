@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from itertools import pairwise, product
+from operator import mul
 from typing import Any, Literal
 
 from boundcalc.bilinear.hypotheses import FiniteProcess, Law, Process
@@ -114,28 +115,31 @@ def _comparisons(
     for h in range(process.horizon):
         W, X = _vectors(claim, members, h)
         W = [tuple(w - w_star for w, w_star in zip(row, W[star], strict=True)) for row in W]
-        forms = [
-            [abs(sum((w * x for w, x in zip(W_g, X_f, strict=True)), _ZERO)) for W_g in W]
-            for X_f in X
-        ]
+        forms = [[_size(sum(map(mul, W_g, X_f), _ZERO)) for W_g in W] for X_f in X]
         xi, zeta = _applied("xi", claim.xi, forms), _applied("zeta", claim.zeta, forms)
         family = _family(members, claim, h)
         for i, f in enumerate(members):
-            error = abs(process.bellman_error(f, h))
+            error = _size(process.bellman_error(f, h))
             yield Comparison(first, i, i, h, star, error, "≤", xi[i][i])
             law = process.observed(f, h, claim.estimation == "uniform")
             for j, g in enumerate(members):
                 means = [_mean_loss(claim, law, f, g, h, v) for v in family]
                 if j == star and second != "2":
-                    yield Comparison("property 3", i, j, h, star, max(map(abs, means)), "=", _ZERO)
+                    yield Comparison(
+                        "property 3", i, j, h, star, max(map(_size, means)), "=", _ZERO
+                    )
                 relation: Literal["=", "≥"] = "≥" if claim.zeta else "="
-                yield Comparison(second, i, j, h, star, abs(max(means)), relation, zeta[i][j])
+                yield Comparison(second, i, j, h, star, _size(max(means)), relation, zeta[i][j])
 
 
 def _mean_loss(
     claim: Decomposition, law: Law, f: Any, g: Any, h: int, v: tuple[Discriminator, ...]
 ) -> Number:
     return sum((p * _number("the loss", claim.loss(f, o, g, h, *v)) for p, o in law), _ZERO)
+
+
+def _size(x: Number) -> Number:
+    return -x if x < 0 else x
 
 
 def _number(origin: str, value: object) -> Number:

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import hypothesis
+from hypothesis import Phase
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.strategies import SearchStrategy
 
 from boundcalc.bilinear.definition import Checked, Comparison
+from boundcalc.bilinear.models.drawing import size_limits
 from boundcalc.exact.errors import InputError
 
 EXAMPLES = 100
 MAX_EXAMPLES = 10**6
+_SIZES, _PROBES, _NO_LIMIT = 5, 50, 99
 
 
 @dataclass(frozen=True)
@@ -43,33 +46,65 @@ def search(
 ) -> Searched:
     if type(examples) is not int or not 1 <= examples <= MAX_EXAMPLES:
         raise InputError(f"examples = {examples}, but it must be from 1 to {MAX_EXAMPLES:,}")
+    with _scratch_storage():
+        first = _run(strategy, examine, examples, seed)
+        if first.violation is None:
+            return first
+        # Hypothesis shrinks entries well, but a changed size shifts every later draw. So first
+        # lower each size in turn, for as long as a short search still finds a failure.
+        limits: tuple[int, ...] = ()
+        effort = examples
+        for _ in range(_SIZES):
+            for limit in (0, 1):
+                if _run(strategy, examine, _PROBES, seed, (*limits, limit)).violation:
+                    limits, effort = (*limits, limit), _PROBES
+                    break
+            else:
+                limits = (*limits, _NO_LIMIT)
+        last = _run(strategy, examine, effort, seed, limits, shrink=True)
+    smallest = last if last.violation else first
+    return replace(first, violation=smallest.violation, instance=smallest.instance)
+
+
+def _run(
+    strategy: SearchStrategy[Any],
+    examine: Callable[[Any], Checked],
+    examples: int,
+    seed: int,
+    limits: tuple[int, ...] = (),
+    shrink: bool = False,
+) -> Searched:
     tried: list[Checked] = []
-    smallest: tuple[Checked, Any] | None = None
+    violation = failed = None
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),  # whichever profile the caller has loaded
+        hypothesis.settings.get_profile("default"),  # not whichever the caller has loaded
         max_examples=examples,
         database=None,
         deadline=None,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        phases=[Phase.generate, Phase.shrink] if shrink else [Phase.generate],
         report_multiple_bugs=False,
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
     @hypothesis.given(strategy)
     def attempt(instance: Any) -> None:
-        nonlocal smallest
+        nonlocal violation, failed
         result = examine(instance)
-        if smallest is None:
+        if violation is None:
             tried.append(result)
         if result.violation:
-            smallest = (result, instance)  # Hypothesis ends by running the smallest again
+            violation, failed = result.violation, instance  # the smallest is run last
             raise _Found
 
-    with _scratch_storage(), suppress(_Found):
-        attempt()
-    return summed(tried, *((smallest[0].violation, smallest[1]) if smallest else (None, None)))
+    token = size_limits.set(limits)
+    try:
+        with suppress(_Found):
+            attempt()
+    finally:
+        size_limits.reset(token)
+    return summed(tried, violation, failed)
 
 
 def summed(tried: list[Checked], violation: Comparison | None, instance: Any) -> Searched:
@@ -81,7 +116,7 @@ def summed(tried: list[Checked], violation: Comparison | None, instance: Any) ->
 @contextmanager
 def _scratch_storage() -> Iterator[None]:
     """Even without a database, Hypothesis keeps caches, by default in the current folder."""
-    home = storage_directory(intent_to_write=False)
+    home: Any = storage_directory(intent_to_write=False)
     with TemporaryDirectory(prefix="boundcalc-") as scratch:
         set_hypothesis_home_dir(scratch)
         try:

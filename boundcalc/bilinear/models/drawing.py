@@ -1,6 +1,7 @@
 """Small exact tables from Hypothesis. Each shrinks towards zeros and point masses."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -11,17 +12,20 @@ from boundcalc.bilinear.models.arrays import ONE, Indices, Vector, mix, plus, ti
 
 _integers = cache(st.integers)
 
+# How far above its least value the first, second, … size of an instance may be.
+size_limits: ContextVar[tuple[int, ...]] = ContextVar("size_limits", default=())
+
 
 class Draw:
     def __init__(self, draw: st.DrawFn) -> None:
-        self._draw = draw
+        self._draw, self._limits = draw, iter(size_limits.get())
 
     def integer(self, low: int, high: int) -> int:
         return self._draw(_integers(low, high))
 
     def size(self, low: int, high: int) -> int:
         """Mostly `high`: with one action or one step, few mistakes can show."""
-        return min(high, self.integer(low, 2 * high - low + 1))
+        return min(high, self.integer(low, 2 * high - low + 1), low + next(self._limits, high))
 
     def sizes(self, states: int = 4, least_states: int = 1) -> tuple[int, int, int, int]:
         """H, S, A, and the number of hypotheses besides f*."""
@@ -29,7 +33,7 @@ class Draw:
         return H, S, self.actions(), self.size(1, 3)
 
     def actions(self) -> int:
-        return self.integer(1, 5) // 2 + 1
+        return min(self.integer(1, 5) // 2 + 1, 1 + next(self._limits, 2))
 
     def table(self, entry: Callable[[], Any], *shape: int) -> Any:
         if not shape:

@@ -53,7 +53,7 @@ class Factored(Finite):
         return {"P = Π_i P_i(s'[i] | s[pa_i], a)": self.hypotheses[0].parameters == self.P}
 
     def discriminators(self, h: int) -> list[Discriminator]:
-        """Of all sums of ±1 functions w_i(s[pa_i], a, s'[i]): the one that is largest for each g."""
+        """Of all sums of ±1 functions w_i(s[pa_i], a, s'[i]): the largest for each g."""
 
         def best(chance: Array4) -> Discriminator:
             return lambda s, a, t: sum(

@@ -75,7 +75,7 @@ class LQR(Model):
 
     @classmethod
     def draw(cls, draw: Draw) -> Self:
-        H, d, K, N = draw.size(1, 3), draw.size(1, 2), draw.integer(1, 2), draw.size(1, 2)
+        H, d, K, N = draw.size(1, 3), draw.size(1, 2), draw.size(1, 2), draw.size(1, 2)
 
         def matrix(rows: int, columns: int) -> Any:
             return draw.table(lambda: Fraction(draw.integer(-2, 2)), rows, columns)
@@ -182,7 +182,7 @@ class Regulator:
         ]
 
     def is_optimal(self, f: Quadratic) -> bool:
-        """The optimality equation is quadratic in z, so the points 0, e_i and e_i + e_j decide it."""
+        """The optimality equation is quadratic in z, so 0, e_i and e_i + e_j decide it."""
         d, n = len(self.model.A), len(f.M[0])
         points = [plus(unit(i, n), unit(j, n)) for i in range(-1, n) for j in range(-1, i + 1)]
         return not any(
