@@ -16,7 +16,7 @@ from boundcalc.mdp.process import greedy
 
 @st.composite
 def tiny(draw):
-    """Raw outcome lists: a next state may recur with another reward, and rewards may be negative."""
+    """Raw outcomes: a next state may recur with another reward, which may be negative."""
     H, S, A = draw(st.sampled_from([(1, 2, 3), (2, 2, 2), (3, 2, 2), (2, 3, 2), (3, 1, 2)]))
 
     def distribution(size):
