@@ -1,0 +1,58 @@
+"""The command that tests inequalities: audit."""
+
+from typing import Annotated
+
+import typer
+
+import boundcalc
+from boundcalc.cli.common import AsJson, Commands, Jobs, Seed, emit, progress_bar
+from boundcalc.exact.errors import InputError
+
+
+def audit(
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FILE.toml]",
+            help="A file of claims, or a part of the paper's audit, such as E10 or cor-5.2.",
+            show_default=False,
+        ),
+    ] = None,
+    claims: Annotated[
+        list[str] | None,
+        typer.Option("--claim", metavar='"A <= B"', help="An inequality, identity or chain."),
+    ] = None,
+    given: Annotated[
+        list[str] | None,
+        typer.Option("--given", metavar='"X >= 1"', help="A condition on it; may be repeated."),
+    ] = None,
+    integer: Annotated[
+        list[str] | None,
+        typer.Option("--integer", metavar="NAME", help="A variable that is a whole number."),
+    ] = None,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Prove or refute inequalities: your own, or with no arguments the paper's.
+
+    For example: boundcalc audit --claim "ln(1 + x) <= x" --given "x > -1"
+    """
+    from boundcalc.render.audit import audit_json
+
+    if claims and len(claims) > 1:
+        raise InputError("--claim is given twice; write a chain, a <= b <= c, or a file of claims")
+    with progress_bar("auditing") as progress:
+        result = boundcalc.audit(
+            source,
+            claim=claims[0] if claims else None,
+            given=given or (),
+            integer=integer or (),
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
+        )
+    emit(result, audit_json, as_json, result.passed)
+
+
+COMMANDS: Commands = {"audit": audit}
