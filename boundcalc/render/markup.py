@@ -27,12 +27,11 @@ def markdown(content: Text) -> str:
         safe = {
             "|": r"\vert ",
             r"\,": " ",
-            r"\!": "",
             r"\{": r"\lbrace ",
             r"\}": r"\rbrace ",
             "<": r"\lt ",
         }
-        source = re.sub(r"[|<]|\\[,!{}]", lambda sign: safe[sign[0]], math.latex)
+        source = re.sub(r"[|<]|\\[,{}]", lambda sign: safe[sign[0]], math.latex)
         return f"${source.strip()}$"
 
     return _marked_up(content, escape.markdown, dollars, lambda number: number.text)

@@ -114,7 +114,11 @@ def _variables(table: Table, format: Format, environment: Environment) -> dict[s
         "notes": [{"mark": note.marks, "text": marked_up(note.content)} for note in layout.notes],
     }
     if format == "latex":
-        return {**variables, **typeset(layout, environment), "environment": environment}
+        return {
+            **variables,
+            **typeset(layout, environment, table.caption),
+            "environment": environment,
+        }
     rows = [
         {"cells": [*map(cell, layout.row(index))], "starts_group": layout.starts_group(index)}
         for index in range(len(layout.rows))

@@ -118,6 +118,8 @@ def rounded(value: Fraction | int, digits: int = 3, rounding: str = ROUND_CEILIN
     if e and digits > 1:  # 6.70e24 and not 6.7e24, so that a column lines up
         text = f"{mantissa}{'.' * ('.' not in mantissa)}".ljust(digits + 1 + (value < 0), "0")
         text += e + exponent
+    elif "." in text and Fraction(text) != value:  # and 0.00300, which is not exactly 0.003
+        text += "0" * (digits - len(text.replace(".", "").lstrip("-0")))
     return Number(text, exact_text(value))
 
 

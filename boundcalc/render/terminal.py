@@ -16,7 +16,9 @@ _ALIGN = {"left": str.ljust, "center": str.center, "right": str.rjust}
 def table_text(table: Table) -> str:
     layout = lay_out(table)
     notes = [wrap(markup.text(n.content), f"[{n.marks}] " * bool(n.marks)) for n in layout.notes]
-    blocks = [wrap(markup.text(table.caption)), _body(layout), "\n".join(notes)]
+    # A value stays on the line of its name.
+    caption = wrap(markup.text(table.caption).replace(" = ", "\0=\0")).replace("\0", " ")
+    blocks = [caption, _body(layout), "\n".join(notes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

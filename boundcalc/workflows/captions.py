@@ -26,8 +26,10 @@ class Labels:
         self, statements: Mapping[str, Statement], rename: Mapping[str, str], keys: Iterable[str]
     ) -> None:
         methods = [method for s in statements.values() for method in s.methods.values()]
-        self.notation = {k: v for method in reversed(methods) for k, v in method.notation.items()}
-        self.symbols = {*GREEK, *(key for method in methods for key in method.symbols), *keys}
+        declared = [*(m.symbols for m in methods), *(s.parameters for s in statements.values())]
+        specs = [item for each in reversed(declared) for item in each.items()]
+        self.notation = {name: spec.latex for name, spec in specs if spec.latex}
+        self.symbols = {*GREEK, *(name for name, _ in specs), *keys}
         self.statements, self.rename = statements, rename
         known = [*statements, *(method.name for method in methods), *_WORDS, *keys]
         for key in rename:

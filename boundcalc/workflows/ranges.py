@@ -56,7 +56,7 @@ def _split(text: str) -> Iterator[str]:
 
 def _range(text: str, is_integer: bool, default_points: int) -> list[str]:
     match = _RANGE.fullmatch(text)
-    if not match or _DOTS.search(match[2]):
+    if not match or "..." in text or _DOTS.search(match[2]):
         raise InputError(
             f"{shorten(text)} is not a range such as 0.01..1, 0.01..1:5 or 0.1..0.5:5:linear"
         )

@@ -15,6 +15,8 @@ from boundcalc.render import figure as figures
 from boundcalc.render import tables
 from boundcalc.render.figure import Figure, fingerprint
 from boundcalc.render.tabular import Environment, FilePath, Table
+from boundcalc.workflows.audit_table import AuditSpec, audit_table
+from boundcalc.workflows.needed import NeededSpec, needed_table
 from boundcalc.workflows.parallel import Progress
 from boundcalc.workflows.plot import PlotSpec, sweep_figure
 from boundcalc.workflows.table import TABLES, Kind, captioned, kind_of
@@ -22,6 +24,8 @@ from boundcalc.workflows.table import TABLES, Kind, captioned, kind_of
 KINDS: dict[str, Kind[Table | Figure]] = {
     **TABLES,
     "plot": Kind(PlotSpec, sweep_figure),
+    "needed": Kind(NeededSpec, needed_table),
+    "audit": Kind(AuditSpec, audit_table),
 }
 
 Status = Literal["current", "written", "out of date", "missing"]

@@ -1,14 +1,16 @@
 """Tables without numbers: the catalogue's formulas and rates, and what the paper quotes."""
 
+import re
 from typing import Literal
 
-from sympy import Expr, Symbol
+from sympy import Add, Expr, Mul, Pow, Symbol
 
 from boundcalc.bounds.catalogue import GROUPS, THEOREMS, catalogue
 from boundcalc.bounds.outline import equations, rates
 from boundcalc.bounds.statement import Method, Statement
 from boundcalc.exact.files import Schema, read_toml, validate
 from boundcalc.formula.compiler import reachable
+from boundcalc.formula.printing import to_latex
 from boundcalc.formula.syntax import function_name, parse
 from boundcalc.render.tabular import Cell, Column, Math, Table, Text, formula
 from boundcalc.workflows.captions import PAPER, Labels, is_built_in
@@ -18,7 +20,7 @@ _ORDERS = {"Õ": r"\tilde{O}", "O": "O", "Ω": r"\Omega"}
 _MARKS = {"yes": "✓", "no": "✗", "actions": "✓!", "impossible": "—"}
 _RATED = ("m", "T", "trajectories")
 _NO_RATE = "No rate follows from its formulas."
-_DROPPED = "Derived rates drop constants and logarithms, except that of the size of a class."
+_DROPPED = "Derived rates drop constants and logarithms, except those of the sizes of classes."
 
 
 class _Quote(Schema):
@@ -48,19 +50,20 @@ def rates_table(spec: Selection) -> Table:
     chosen, labels = _chosen(spec)
     rows: list[tuple[Cell | Text, ...]] = []
     for name, (statement, methods) in chosen.items():
-        model = Cell(labels.model(name), key=name)
+        model = _model(name, labels)
         derived = [(method, rates(method)) for method in methods]
-        # A method without a rate is listed only if it was asked for, or there is no other.
-        for method, found in [pair for pair in derived if pair[1] or spec.method] or derived:
+        # A method without a rate is listed only if it was asked for, or its model was.
+        listed = [pair for pair in derived if pair[1] or spec.method]
+        for method, found in listed or derived * bool(spec.names):
             absent = Cell("—", (_absence(method) if method.unavailable else _NO_RATE,), "")
             cells = [
                 _order("Õ", found[k], method.notation) if k in found else absent for k in _RATED
             ]
-            rows.append((model, _source(method, labels), *cells))
+            rows.append((model, _source(method, methods, labels), *cells))
         rows += [(model, q.source, "", "", _quoted(q)) for q in _beside(name, statement)]
     if not spec.names:
         rows += [(q.setting, q.source, "", "", _quoted(q)) for q in _quotes() if q.model is None]
-    columns = [Column(key, labels.heading(key)) for key in _RATED]
+    columns = [Column(key, labels.heading(key), wraps=True) for key in _RATED]
     caption = labels.sentence(f"Rates as epsilon tends to 0. {_DROPPED}{_numbering(spec)}")
     return Table((*_leading_columns(labels), *columns), tuple(rows), caption)
 
@@ -70,9 +73,12 @@ def formulas_table(spec: Selection) -> Table:
     chosen, labels = _chosen(spec)
     rows: list[tuple[Cell | Text, ...]] = []
     for name, (statement, methods) in chosen.items():
-        model = Cell(labels.model(name), key=name)
+        model = _model(name, labels)
         for method in methods:
-            rows += [(model, _source(method, labels), *row) for row in _definitions(method, labels)]
+            rows += [
+                (model, _source(method, methods, labels), *row)
+                for row in _definitions(method, labels)
+            ]
         rows += [(model, q.source, "rate", _quoted(q)) for q in _beside(name, statement)]
     columns = (Column("quantity", "Quantity"), Column("formula", "Formula"))
     caption = (
@@ -124,9 +130,18 @@ def _numbering(spec: Selection) -> str:
     return f" Numbering follows {PAPER}." * all(map(is_built_in, spec.names))
 
 
-def _source(method: Method, labels: Labels) -> Cell:
+def _model(name: str, labels: Labels) -> Cell:
+    cases = labels.statements[name].cases[:1]
+    return Cell(
+        labels.model(name), tuple(f"In the case that {case} is given." for case in cases), name
+    )
+
+
+def _source(method: Method, beside: list[Method], labels: Labels) -> Cell:
     source = method.source[:1].upper() + method.source[1:]
-    return Cell(f"{source} ({labels.method(method.name)})", (*filter(None, [method.caveat]),))
+    is_ambiguous = sum(other.source == method.source for other in beside) > 1
+    name = f" ({labels.method(method.name)})" * is_ambiguous
+    return Cell(source + name, (*filter(None, [method.caveat]),))
 
 
 def _absence(method: Method) -> str:
@@ -159,9 +174,22 @@ def _displayed(math: Math) -> Math:
 
 
 def _order(sign: str, rate: Expr, notation: dict[str, str]) -> Math:
-    inner = formula(rate, notation)
-    latex = rf"{_ORDERS[sign]}\!\left({inner.latex}\right)"
-    return _displayed(Math(f"{sign}({inner.text})", latex))
+    """A rate on one line, with a slash for each fraction."""
+
+    def product(factors: list[Expr]) -> str:
+        return to_latex(Mul(*factors, evaluate=False), notation)
+
+    def slashed(term: Expr) -> str:
+        factors = Mul.make_args(term)
+        divisors = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp < 0]
+        below = [f.base if f.exp == -1 else Pow(f.base, -f.exp, evaluate=False) for f in divisors]
+        top = product([factor for factor in factors if factor not in divisors])
+        is_bare = len(below) == 1 and not below[0].is_Add
+        return top + (f"/{product(below)}" if is_bare else f"/({product(below)})" * bool(below))
+
+    latex = " + ".join(map(slashed, Add.make_args(rate)))
+    latex = re.sub(r"\\left\(\\frac\{1\}\{(\\?\w+)\}\\right\)", r"(1/\1)", latex)
+    return Math(f"{sign}({formula(rate).text})", f"{_ORDERS[sign]}({latex})")
 
 
 def _quotes() -> tuple[_Quote, ...]:
