@@ -42,6 +42,8 @@ def typeset(layout: Layout, environment: Environment, caption: Text) -> dict[str
         width = widths[column]
         if width.narrow >= width.natural or _ems(cell) < 0.8 * width.narrow:
             return text
+        # Small type has larger scripts than the estimate, so a product may break as well.
+        text = text.replace(r"\,", r"\,\allowbreak ")
         side = _SIDES[layout.columns[column].align]
         box = rf"\parbox[t]{{{width.latex()}}}{{{side}\relax {text}\strut}}"
         # A label may hang down beside the other rows of its group.

@@ -30,14 +30,14 @@ def spec(theorem, tmp_path):
 
 
 def test_a_plot_has_a_line_for_each_other_value(cli, theorem, tmp_path):
-    path = theorem(f'caveat = "Costs $5 or $6."\nrequires = ["epsilon < 1"]\n{ROOT}')
+    path = theorem(f'caveat = "Costs $5^ or_ $6."\nrequires = ["epsilon < 1"]\n{ROOT}')
     figure = cli(f"plot {path} epsilon=0.01..1:3 a=2,3 b=1 -o {tmp_path}/f.svg --json").json
     assert [(line["label"], line["points"]) for line in figure["lines"]] == [
         ("a = 2", [["0.01", "20000"], ["0.1", "200"], ["1", None]]),
         ("a = 3", [["0.01", "30000"], ["0.1", "300"], ["1", None]]),
     ]
     drawn = (tmp_path / "f.svg").read_text()
-    assert "Costs \\$5 or \\$6." in drawn
+    assert "Costs $5^ or_ $6." in drawn  # as mathematics, it would not parse
     assert "missing points" in drawn
 
 
