@@ -17,6 +17,7 @@ _ROOM_IN_ONE_OF_TWO = 27
 _GAP = 1.3
 _NARROWEST = 8
 _LINES_ON_A_PAGE = 46
+_BREAKS = re.compile(r"(?<= [-+=]) |(?<= [<>]=) |(?<=\)/)")
 _SIDES = {"left": r"\raggedright\hangindent.5em", "center": r"\centering", "right": r"\raggedleft"}
 
 
@@ -42,8 +43,7 @@ def typeset(layout: Layout, environment: Environment, caption: Text) -> dict[str
         width = widths[column]
         if width.narrow >= width.natural or _ems(cell) < 0.8 * width.narrow:
             return text
-        # Small type has larger scripts than the estimate, so a product may break as well.
-        text = text.replace(r"\,", r"\,\allowbreak ")
+        text = text.replace(")/", r")/\allowbreak ") if isinstance(cell.content, Math) else text
         side = _SIDES[layout.columns[column].align]
         box = rf"\parbox[t]{{{width.latex()}}}{{{side}\relax {text}\strut}}"
         # A label may hang down beside the other rows of its group.
@@ -141,7 +141,7 @@ def _words(cell: Shown) -> list[float]:
     for span in spans(cell.content):
         if isinstance(span, Math):
             is_boxed = re.search(r"\\(left|frac|sqrt)", span.latex)
-            terms = [span.text] if is_boxed else re.split(r"(?<= [-+=]) |(?<= [<>]=) ", span.text)
+            terms = [span.text] if is_boxed else _BREAKS.split(span.text)
             pieces += [Math(term, span.latex) for term in terms]
         elif isinstance(span, str):
             pieces += span.split()
