@@ -8,13 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from boundcalc.bounds.catalogue import catalogue as catalogue
-    from boundcalc.bounds.catalogue import show as show
     from boundcalc.bounds.dominance import dominance as dominance
+    from boundcalc.bounds.evaluation import evaluate as evaluate
+    from boundcalc.bounds.evaluation import gain as gain
+    from boundcalc.bounds.request import show as show
     from boundcalc.bounds.solvers import accuracy as accuracy
     from boundcalc.bounds.solvers import samples as samples
     from boundcalc.exact.errors import BoundcalcError as BoundcalcError
     from boundcalc.exact.errors import InputError as InputError
     from boundcalc.exact.errors import UndecidedError as UndecidedError
+    from boundcalc.mdp.process import MDP as MDP
+    from boundcalc.workflows.audit import audit as audit
+    from boundcalc.workflows.inspect import inspect as inspect
+    from boundcalc.workflows.plot import plot as plot
+    from boundcalc.workflows.report import report as report
+    from boundcalc.workflows.run import run as run
+    from boundcalc.workflows.table import table as table
+    from boundcalc.workflows.verify import verify as verify
 
 _EXPORTS = {
     "BoundcalcError": "exact.errors",
@@ -24,7 +34,17 @@ _EXPORTS = {
     "catalogue": "bounds.catalogue",
     "dominance": "bounds.dominance",
     "samples": "bounds.solvers",
-    "show": "bounds.catalogue",
+    "show": "bounds.request",
+    "evaluate": "bounds.evaluation",
+    "gain": "bounds.evaluation",
+    "MDP": "mdp.process",
+    "audit": "workflows.audit",
+    "inspect": "workflows.inspect",
+    "plot": "workflows.plot",
+    "report": "workflows.report",
+    "run": "workflows.run",
+    "table": "workflows.table",
+    "verify": "workflows.verify",
 }
 
 __all__ = list(_EXPORTS)

@@ -1,6 +1,6 @@
 """Finds statements by name, by the paper's label or by path, and follows what they apply."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -38,6 +38,7 @@ class Entry:
 @dataclass(frozen=True)
 class Catalogue(Displayed):
     entries: tuple[Entry, ...]
+    paper: Mapping[str, str]  # each numbered item, and the command or test that covers it
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.entries)
@@ -75,7 +76,8 @@ def catalogue() -> Catalogue:
             for group, heading in GROUPS.items()
             for path, file in by_path
             if path.parent.name == group
-        )
+        ),
+        {item: cover for item, (_, cover) in read_toml(THEOREMS / "index.toml").items()},
     )
 
 

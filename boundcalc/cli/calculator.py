@@ -18,8 +18,12 @@ from boundcalc.cli.common import (
 
 
 def list_statements(as_json: AsJson = False) -> None:
-    """List the models and statements."""
-    emit(boundcalc.catalogue(), lambda found: {"statements": list(map(asdict, found))}, as_json)
+    """List the models and statements, and map the paper's numbered items."""
+    emit(
+        boundcalc.catalogue(),
+        lambda found: {"statements": list(map(asdict, found)), "paper": found.paper},
+        as_json,
+    )
 
 
 def show(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from boundcalc.cli import calculator
+from boundcalc.cli import audit, calculator, mdps, tables, verify
 from boundcalc.exact.errors import BoundcalcError, InputError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for group in (calculator,):
+for group in (calculator, tables, verify, mdps, audit):
     for name, command in group.COMMANDS.items():
         app.command(name)(command)
 

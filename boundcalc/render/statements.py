@@ -21,7 +21,8 @@ def catalogue_text(catalogue: Catalogue) -> str:
             suffix = f" ({'; '.join(details)})" if details else ""
             lines.append(wrap(entry.title + suffix, f"  {entry.name:{width}}  "))
         blocks.append("\n".join(lines))
-    return "\n\n".join(blocks)
+    items = (f"  {item:{width}}  {cover}" for item, cover in catalogue.paper.items())
+    return "\n\n".join([*blocks, "\n".join(["What covers each item of the paper", *items])])
 
 
 def statement_text(statement: Statement) -> str:
