@@ -41,8 +41,8 @@ def theorem_5_1(model, m, values, T=None):
     return T, sqrt(T) * error * confidence, 3 * H * error * (1 + sqrt(T) * confidence)
 
 
-def sharp(model, m, T, lam, eta, values):
-    """(R, bound, trajectories) of the sharp theorem."""
+def sharp(model, m, T, lam, eta, values, run_with=None):
+    """The sharp theorem's least R, its bound (at R = `run_with`, if given) and trajectories."""
     H, d, delta = values["H"], values["d"], real(values["delta"])
     B_X, B_W, lam, eta = map(real, (values["B_X"], values["B_W"], lam, eta))
     n, x = T - 1, ln(3 * H / delta)
@@ -57,6 +57,7 @@ def sharp(model, m, T, lam, eta, values):
         rho, rho_star = (2 * H + 2, 2 * H + 2) if model == "finite-class" else (2 * H + 1, H)
         R, sigma = rho_star * sqrt((n + 2 * sqrt(n * x) + 2 * x) / (4 * m)), rho * sqrt(y / (2 * m))
     G = H * d * ln(1 + T * B_X**2 / (d * lam)) / T
-    norm = lam * (8 if model == "linear-qv" else 4) * B_W**2 + (R + sigma + 2 * eta * sqrt(n)) ** 2
+    width = (real(run_with) if run_with else R) + sigma + 2 * eta * sqrt(n)
+    norm = lam * (8 if model == "linear-qv" else 4) * B_W**2 + width**2
     bound = sqrt(norm * ((H - 1) * G + mp.expm1(G))) + H * sqrt(2 * ln(6 * T / delta) / m)
     return R, bound, m * T * (H + 1 if model in ("finite-class", "bellman-rank") else 1)

@@ -28,7 +28,9 @@ def imported(node, displaying=False):
         assert node.level == 0, "imports are absolute"
         names = [f"{node.module}.{alias.name}" for alias in node.names]
     elif isinstance(node, ast.Import):
-        names = [f"{alias.name}.cli" if alias.name == "boundcalc" else alias.name for alias in node.names]
+        names = [
+            f"{alias.name}.cli" if alias.name == "boundcalc" else alias.name for alias in node.names
+        ]
     found = {name.split(".")[1] for name in names if name.startswith("boundcalc.")}
     displaying = displaying or getattr(node, "name", None) in DISPLAY
     inner = (imported(child, displaying) for child in ast.iter_child_nodes(node))

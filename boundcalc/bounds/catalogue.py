@@ -193,7 +193,9 @@ class _Layers:
         for other in applied:
             self.add(other, (*trail, path))
         source = content.source or (content.title if file.is_built_in else file.path.name)
-        self.layers[path, False] = Layer(content, source, f"{file.path}: ", is_method=False)
+        self.layers[path, False] = Layer(content, source, f"{file.path}: ", False, file.is_built_in)
         if own:
             where = f"{file.path}: methods.{self.method}."
-            self.layers[path, True] = Layer(own, own.source or source, where, is_method=True)
+            self.layers[path, True] = Layer(
+                own, own.source or source, where, True, file.is_built_in
+            )

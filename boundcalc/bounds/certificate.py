@@ -18,6 +18,7 @@ from boundcalc.formula.syntax import Comparison, Condition, call, parse_conditio
 
 GOAL = parse_condition("bound <= epsilon")
 _SPARE_DIGITS = 12
+_NOT_POSITIVE = "The bound is not positive here: check that its formula holds for this m."
 
 
 def certify(problem: Problem, m: int, choice: Choice, goal: Condition | None = None) -> Result:
@@ -40,6 +41,8 @@ def certify(problem: Problem, m: int, choice: Choice, goal: Condition | None = N
         raise NoAnswerError(f"{needs}, which fails at m = {grouped(m)}")
 
     bound, iterations, total = (numbers.get(name) for name in ("bound", "T", "trajectories"))
+    if total is not None and total < 1:
+        raise NoAnswerError(f"at m = {grouped(m)}, the trajectories are not positive")
     if goal is GOAL and bound is not None:
         # Rounding up must not carry the bound past a target that it meets.
         bound = min(bound, upper_bound(Symbol("epsilon"), scope, _digits(m)))
@@ -60,6 +63,7 @@ def certify(problem: Problem, m: int, choice: Choice, goal: Condition | None = N
             dict.fromkeys(to_text(r.condition) for r in method.requires if r not in failed)
         ),
         repairs=method.repairs,
+        notes=(_NOT_POSITIVE,) * (bound is not None and bound <= 0),
     )
 
 

@@ -9,6 +9,7 @@ from sympy import Expr, Rational
 from boundcalc.bounds.statement import Statement
 from boundcalc.exact.errors import InputError, shorten, suggestion
 from boundcalc.exact.numbers import exact_text, to_fraction
+from boundcalc.formula.functions import BUILT_IN
 from boundcalc.formula.syntax import canonical_name, names_in, parse
 
 
@@ -57,6 +58,8 @@ def check_names(statement: Statement, given: Mapping[str, Given], extra: Collect
     # A name of the user's own is fine if another of their formulas uses it.
     helpers = set[str]().union(*(names_in(value.expression) for value in given.values()))
     for name in given:
+        if name in BUILT_IN and name not in known:
+            raise InputError(f"{name} is built in; choose another name for a value of your own")
         if name not in known and (name not in helpers or name in defined or name == "m"):
             cause = (
                 f"{name} is computed, not given"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from fractions import Fraction
@@ -19,6 +20,7 @@ from boundcalc.formula.compiler import Definition
 Solver = Callable[[Problem, bool], Result]
 Point = tuple[Fraction, ...]
 
+_RADIUS_DIGITS = 6
 _MAX_MOVES = 12
 
 
@@ -29,7 +31,7 @@ def optimise(problem: Problem, goal: Goal, solve: Solver) -> Result:
     broke, and keeps the answer from depending on the last bits of a float.
     """
     if not problem.free:
-        return solve(problem, True)
+        return _at_short_radius(problem, solve)
     estimates = estimate(problem, goal)
     axes = [_Axis(estimates[name], problem.method.symbols[name].integer) for name in problem.free]
 
@@ -62,20 +64,38 @@ def optimise(problem: Problem, goal: Goal, solve: Solver) -> Result:
         if len(axis.neighbours(value)) < 2
     )
     try:
-        result = solve(fixed(point), True)
+        result = _at_short_radius(fixed(point), solve)
     except NoAnswerError as error:
         raise NoAnswerError(f"at the best {', '.join(problem.free)} found, {error}") from None
     return replace(result, notes=result.notes + edges)
 
 
+def _at_short_radius(problem: Problem, solve: Solver) -> Result:
+    """An R that the user could have given is fixed too, so that what is printed is certified."""
+    if "R" in problem.method.open_symbols and "R" not in problem.given:
+        with suppress(NoAnswerError):
+            if (least := solve(problem, False).R) is not None:
+                short = Definition(Rational(Fraction(significant(least, _RADIUS_DIGITS))))
+                pinned = problem.with_definitions({"R": short})
+                return solve(replace(pinned, free=(*problem.free, "R")), True)
+    return solve(problem, True)
+
+
 class _Axis:
-    """The short values in one parameter's range: two significant digits, or three if whole."""
+    """The short values in one parameter's range: two significant digits, or three if whole.
+
+    A range too narrow to hold such a value gets more digits.
+    """
 
     def __init__(self, estimate: Estimate, is_whole: bool) -> None:
-        self.is_whole, self.digits = is_whole, 3 if is_whole else 2
+        self.is_whole = is_whole
         blur = 1e-9  # so that an end such as 2, which has been through a float, is itself allowed
-        self.low = self._rounded(_exp(estimate.low - blur), ROUND_CEILING)
-        self.high = max(self.low, self._rounded(_exp(estimate.high + blur), ROUND_FLOOR))
+        for digits in range(3 if is_whole else 2, 9):
+            self.digits = digits
+            self.low = self._rounded(_exp(estimate.low - blur), ROUND_CEILING)
+            self.high = self._rounded(_exp(estimate.high + blur), ROUND_FLOOR)
+            if self.low <= self.high:
+                break
         nearest = self._rounded(_exp(estimate.best), ROUND_HALF_EVEN)
         self.start = max(self.low, min(nearest, self.high))
 

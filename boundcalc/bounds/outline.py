@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
 
 from boundcalc.bounds.statement import OUTPUTS, Method
-from boundcalc.formula.algebra import written_out
+from boundcalc.formula.algebra import TooLongError, written_out
 from boundcalc.formula.rate import NoRateError, Rate, Rates, Regime
 from boundcalc.formula.syntax import Comparison, call
 
@@ -37,7 +37,7 @@ def rates(method: Method) -> dict[str, Expr]:
         return found
     regime = _regime(method)
     scope = {name: definition for name, definition in method.scope.items() if name != "m"}
-    with suppress(NoRateError):
+    with suppress(NoRateError, TooLongError):
         rules = Rates(regime, {"m": _rate_of_m(method, regime)})
         for name in ("m", "T", "trajectories"):
             if name == "m" or name in scope:
@@ -49,28 +49,31 @@ def _rate_of_m(method: Method, regime: Regime) -> Rate:
     m, rules = Symbol("m"), Rates(regime)
     if "m" in method.scope:
         return rules.of(written_out(m, method.scope))
-    floors = [
-        rules.of(written_out(low, method.scope)) for low, high in _orderings(method) if high == m
-    ]
-    bound = written_out(Symbol("bound"), method.scope)
-    rate = rules.leading([rules.solve(bound, m, Symbol("epsilon")), *floors])
+    needs = [rules.solve(written_out(Symbol("bound"), method.scope), m, Symbol("epsilon"))]
+    for requirement in method.requires:
+        for link in requirement.condition.links:
+            low, high = (written_out(side, method.scope) for side in _ordered(link))
+            if high == m and link.relation[0] in "<>":
+                needs.append(rules.solve(low / m, m, S.One) if low.has(m) else rules.of(low))
+            # The catalogue's other conditions hold by themselves once epsilon is small.
+            elif not requirement.is_built_in and (low.has(m) or high.has(m)):
+                if link.relation[0] not in "<>":
+                    raise NoRateError
+                needs.append(rules.solve(low / high, m, S.One))
+    rate = rules.leading(needs)
     if not rules.is_polynomial(rate):
         raise NoRateError  # ln m, which was dropped, is then no mere logarithm
     return rate
 
 
-def _orderings(method: Method) -> list[tuple[Expr, Expr]]:
-    """(smaller, larger) for each inequality that the method requires."""
-    links: list[Comparison] = [link for r in method.requires for link in r.condition.links]
-    return [
-        (link.left, link.right) if link.relation[0] == "<" else (link.right, link.left)
-        for link in links
-        if link.relation[0] in "<>"
-    ]
+def _ordered(link: Comparison) -> tuple[Expr, Expr]:
+    """The smaller side of an inequality, and the larger."""
+    return (link.left, link.right) if link.relation[0] == "<" else (link.right, link.left)
 
 
 def _regime(method: Method) -> Regime:
-    pairs = _orderings(method)
+    links = [link for requirement in method.requires for link in requirement.condition.links]
+    pairs = [_ordered(link) for link in links if link.relation[0] in "<>"]
     return Regime(
         large={"m"} | {b.name for a, b in pairs if b.is_Symbol and a.is_Rational and a > 0},
         small={"epsilon"} | {a.name for a, b in pairs if a.is_Symbol and not b.free_symbols},

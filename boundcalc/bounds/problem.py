@@ -76,6 +76,8 @@ class Problem:
         if self.waits([name]):
             if spec and not spec.depends_on_m and "m" in reachable([name], self.scope):
                 raise InputError(f"{name} = {shorten(value.text)}, but it may not depend on m")
+            if spec and spec.integer:
+                raise InputError(f"{name} = {shorten(value.text)}, but it must be a whole number")
             return
         try:
             if not value.expression.is_Rational:
@@ -100,6 +102,12 @@ def bind(method: Method, given: Mapping[str, Given]) -> Problem:
         )
         if unknown:
             raise InputError(f"{name} = {shorten(value.text)}, but {min(unknown)} has no value")
+    at_any_m = {name: each for name, each in scope.items() if name != "m"}
+    for name, spec in method.symbols.items():
+        for other in spec.independent_of:
+            if other in reachable([name], at_any_m):
+                way = ", except through its argument" if method.signatures[name] else ""
+                raise InputError(f"{name} may not depend on {other}{way} ({name}: {spec.about})")
     used = reachable(method.roots, scope)
     unset = {n: s for n, s in method.open_symbols.items() if n in used and n not in scope}
     if missing := [name for name, spec in unset.items() if not spec.free and name not in RESERVED]:

@@ -90,4 +90,9 @@ def show(name: Name, /, **values: object) -> Statement:
     statement = load(name)
     if values and not statement.cases:
         raise InputError(f"{statement.name} has no cases to choose from, so show takes no values")
-    return load(name, choose_case(statement, named_values(values))) if values else statement
+    if not values:
+        return statement
+    case = choose_case(statement, named := named_values(values))
+    if others := [key for key in named if key != case.partition("=")[0]]:
+        raise InputError(f"show takes only the value that chooses a case, not {shorten(others[0])}")
+    return load(name, case)

@@ -72,6 +72,7 @@ class SymbolSpec(Schema):
     integer: StrictBool = False
     keep_log: StrictBool = False
     depends_on_m: StrictBool = False
+    independent_of: tuple[Key, ...] = ()
     default: Formula | None = None
     free: SearchRange | None = None
 

@@ -26,6 +26,7 @@ MAX_M = 10**MAX_M_DIGITS
 # A search ends after this many ranges, or fewer if each is costly, plus a few per bit of m.
 MAX_RANGES = 10_000
 _MAX_OPERATIONS = 500_000
+_GRID_POINTS = 24
 
 
 @dataclass(frozen=True)
@@ -109,10 +110,11 @@ def _ranges_below(m: int) -> list[tuple[int, int]]:
     return [(low + 1, high) for high, low in pairwise(ends)]
 
 
-def best_m(constraints: Constraints, thorough: bool = True) -> Found:
+def best_m(constraints: Constraints, thorough: bool = True, prove_best: bool = True) -> Found:
     """The m that meets the constraints with the smallest value of the one watched expression.
 
     Unless `thorough`, this only tries an m at which the first constraint is about to fail.
+    Unless `prove_best`, it adds only a few smaller ones.
     """
     # Best first: the range with the lowest possible value is split until it is a single m.
     waiting: list[tuple[arb, int, int]] = []
@@ -138,9 +140,12 @@ def best_m(constraints: Constraints, thorough: bool = True) -> Found:
     edge = (crossing(overspent, MAX_M) or (MAX_M, MAX_M))[0]
     if edge:
         consider(edge, edge)  # the answer to fall back on, should the effort run out
-    if thorough:
+    if thorough and prove_best:
         consider(1, MAX_M)
-    for _ in range(constraints.effort(edge) if thorough else 0):
+    elif thorough:
+        for shift in range(1, edge.bit_length(), edge.bit_length() // _GRID_POINTS + 1):
+            consider(edge >> shift, edge >> shift)
+    for _ in range(constraints.effort(edge) if thorough and prove_best else 0):
         if not waiting:
             return Found(None, exhaustive=True)
         _, width, low = heappop(waiting)

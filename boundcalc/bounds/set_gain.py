@@ -104,7 +104,7 @@ def _design(X: NDArray[np.float64]) -> NDArray[np.float64]:
         if leverage.max() <= 1.001 * (p @ leverage):
             break
         p = p * leverage / (p @ leverage)
-    return p + 1e-12
+    return np.asarray(p + 1e-12)
 
 
 class GreedyGain:

@@ -55,7 +55,9 @@ def samples(name: Name, /, *, method: str | None = None, **values: object) -> Re
 
     def solve(problem: Problem) -> Result:
         cost = Symbol("trajectories" if "trajectories" in problem.scope else "m")
-        return optimise(problem, Goal(cost, GOAL.links[0]), _reach_target)
+        closed = problem.scope.get("m")
+        limit = Comparison(closed.body, "<=", Symbol("m")) if closed else GOAL.links[0]
+        return optimise(problem, Goal(cost, limit), _reach_target)
 
     return _compare(request, method, prepare, solve)
 
@@ -143,6 +145,8 @@ def _noting_ignored(result: Result, method: Method, given: Mapping[str, Given]) 
 def select_methods(statement: Statement, chosen: str | None) -> list[Method]:
     if chosen is None:
         return list(statement.methods.values())
+    if not isinstance(chosen, str):
+        raise InputError(f"method is one name, such as {next(iter(statement.methods))!r}")
     if chosen not in statement.methods:
         raise InputError(
             f"{statement.name} has no method {shorten(chosen)}"
@@ -182,7 +186,7 @@ def _within_budget(problem: Problem, budget: int) -> Result:
 
     def best(fixed: Problem, links: list[Comparison], thorough: bool) -> Result:
         constraints = Constraints(fixed.scope, [goal.limit, *links], [goal.objective])
-        found = best_m(constraints, thorough and fixed.method.least)
+        found = best_m(constraints, thorough, fixed.method.least)
         if found.m is None:
             also = " and meets the side conditions" * bool(links)
             raise NoAnswerError(f"no m was found that fits the budget{also}")

@@ -12,6 +12,7 @@ from boundcalc.bounds.schema import Part, SymbolSpec, signature
 from boundcalc.exact.display import Displayed
 from boundcalc.exact.errors import InputError
 from boundcalc.formula.compiler import Compiler, Definition, Scope, reachable
+from boundcalc.formula.functions import BUILT_IN
 from boundcalc.formula.syntax import Condition, canonical_name, names_in, parse, parse_condition
 
 RESERVED = ("m", "epsilon")
@@ -25,6 +26,7 @@ class Layer(NamedTuple):
     source: str
     where: str
     is_method: bool
+    is_built_in: bool
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Requirement:
     condition: Condition
     source: str
     is_domain: bool  # an input that fails it is an error, and not just a method that does not apply
+    is_built_in: bool = False
 
 
 @dataclass(frozen=True)
@@ -150,9 +153,9 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
         signatures=signatures,
         definitions=definitions,
         requires=tuple(
-            Requirement(parse_condition(text), layer.source, not layer.is_method)
+            Requirement(parse_condition(text), layer.source, not layer.is_method, layer.is_built_in)
             for layer in layers
-            for text in layer.part.requires
+            for text in (*layer.part.requires, *_wholeness(layer, symbols))
         ),
         assumptions=tuple(dict.fromkeys(line for part in parts for line in part.assumptions)),
         repairs=tuple(dict.fromkeys(entry for part in parts for entry in part.repairs)),
@@ -163,8 +166,33 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
         vacuous=None if vacuous is None else parse(vacuous),
         least=all(part.least for part in parts),
     )
+    _check_shadowing(layers)
     _check_formulas(method, layers)
     return method
+
+
+def _wholeness(layer: Layer, symbols: Mapping[str, SymbolSpec]) -> list[str]:
+    """A symbol that must be whole stays so when a user's corollary defines it."""
+    names = [] if layer.is_built_in else [signature(key)[0] for key in layer.part.define]
+    return [f"floor({n}) == {n}" for n in names if n in symbols and symbols[n].integer]
+
+
+def _check_shadowing(layers: Sequence[Layer]) -> None:
+    """A file may have an e of its own, but not where that would change another file's formulas."""
+    for index, layer in enumerate(layers):
+        others = [other for i, other in enumerate(layers) if i < index or other.is_built_in]
+        for table, keys in (("symbols", layer.part.symbols), ("define", layer.part.define)):
+            for key in keys:
+                name = signature(key)[0]
+                if name in BUILT_IN and any(
+                    name in names_in(formula) and name not in other.part.symbols
+                    for other in others
+                    for _, formula, _ in _formulas(other.part)
+                ):
+                    raise InputError(
+                        f"{layer.where}{table}.{key}: what this applies uses the built-in {name}; "
+                        "choose another name"
+                    )
 
 
 def _check_formulas(method: Method, layers: Sequence[Layer]) -> None:

@@ -116,7 +116,7 @@ class Compiler:
         if expression.is_Function and function_name(expression) == "critical":
             return self._critical(expression, bound)
         if function_name(expression) == "ln" and "ln" not in self.scope:
-            terms = expression.args[0].args if expression.args[0].is_Add else ()
+            terms: Sequence[Expr] = expression.args[0].args if expression.args[0].is_Add else ()
             if len(terms) == 2 and terms[0] is S.One and len(expression.args) == 1:
                 return self._emit(functions.LN_1_PLUS, (self.slot(terms[1], bound),), expression)
         parts = tuple([self.slot(part, bound) for part in expression.args])

@@ -177,7 +177,7 @@ def power(x: Interval, y: Interval) -> Interval:
     elif x[0] > 0:
         return exp(multiply(y, ln(x)))
     elif x[0] >= 0 and y[0] > 0:
-        return (ZERO, ZERO) if x[1] <= 0 else (ZERO, power(point(x[1]), y)[1])
+        return (ZERO, ZERO) if x[1] <= 0 else (ZERO, power(point(arb(x[1]).upper()), y)[1])
     elif x[1] < 0 and exponent is not None:
         raise UndefinedError("it takes a fractional power of a negative number")
     else:

@@ -9,7 +9,7 @@ from flint import arb
 from sympy import Expr
 
 from boundcalc.exact.errors import InputError, UndecidedError, shorten
-from boundcalc.exact.numbers import SIZE_LIMIT, from_fmpq, significant
+from boundcalc.exact.numbers import MAX_DIGITS, SIZE_LIMIT, from_fmpq, significant
 from boundcalc.exact.precision import MAX_BITS, precision, rising
 from boundcalc.formula import intervals
 from boundcalc.formula.compiler import Compiler, Scope, execute
@@ -122,6 +122,8 @@ def rounded_up(value: Interval, digits: int) -> Fraction | None:
     exact = intervals.exactly(value)
     if exact is not None:
         return from_fmpq(exact)
+    if value[0] >= 0 and value[1] < intervals.TINY:
+        return Fraction(1, 10**MAX_DIGITS)
     low, high = intervals.lower(value), intervals.upper(value)
     return Fraction(significant(high, digits)) if (high - low) * 10**digits <= abs(high) else None
 

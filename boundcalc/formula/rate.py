@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
-from sympy import Add, Expr, Mul, Pow, Rational, S, Symbol
+from sympy import Add, Expr, Function, Mul, Pow, Rational, S, Symbol
 
 from boundcalc.formula.functions import CONSTANTS
 from boundcalc.formula.syntax import call, function_name, names_in
@@ -18,6 +18,7 @@ Rate = frozenset[Term]
 
 _ONE: Rate = frozenset({frozenset()})
 _MAX_TERMS = 50
+_LOGS = ("ln", "log2", "log10")
 
 
 class NoRateError(Exception):
@@ -44,13 +45,14 @@ class Rates:
     def of(self, node: Expr) -> Rate:
         if node.is_Symbol and node.name in self.known:
             return self.known[node.name]
-        if all(s.name in CONSTANTS and s.name not in self.regime.order for s in node.free_symbols):
+        if self._is_constant(node):
             return _ONE
-        if node.is_Mul:
+        if node.is_Mul and not node.could_extract_minus_sign():
             return reduce(self._times, map(self.of, node.args))
         if node.is_Add and not any(term.could_extract_minus_sign() for term in node.args):
             return self.leading(map(self.of, node.args))
-        if node.is_Pow and node.exp.is_Rational:
+        # Dropping a logarithm from a denominator is unsafe: 1/ln(1 + ε) grows like 1/ε.
+        if node.is_Pow and node.exp.is_Rational and (node.exp > 0 or not self._has_log(node.base)):
             base = self.of(node.base)
             if len(base) == 1 or node.exp > 0:
                 return self._raised(base, Fraction(node.exp.p, node.exp.q))
@@ -69,7 +71,7 @@ class Rates:
             raise NoRateError
         return frozenset({frozenset({(node, Fraction(1))})})
 
-    def solve(self, bound: Expr, unknown: Symbol, target: Symbol) -> Rate:
+    def solve(self, bound: Expr, unknown: Symbol, target: Expr) -> Rate:
         """The rate of `unknown` that brings each term of `bound` down to `target`."""
         needs = []
         for term in self.of(bound):
@@ -106,6 +108,15 @@ class Rates:
 
         return Add(*sorted(map(written, rate), key=str), evaluate=False)
 
+    def _is_constant(self, node: Expr) -> bool:
+        return all(
+            s.name in CONSTANTS and s.name not in self.regime.order for s in node.free_symbols
+        )
+
+    def _has_log(self, node: Expr) -> bool:
+        calls = node.atoms(Function)
+        return any(function_name(c) in _LOGS and not self._is_constant(c) for c in calls)
+
     def _of_log(self, node: Expr) -> Rate:
         """The rate of ln(node): 1, unless it holds a kept symbol or an exponential."""
         name = function_name(node) if node.is_Function else None
@@ -117,7 +128,7 @@ class Rates:
             return self.of(node.args[0])
         if node.is_Pow or name == "power":
             return self._times(self.of(node.args[1]), self._of_log(node.args[0]))
-        if name in ("ln", "log2", "log10"):
+        if name in _LOGS:
             factors = {factor for term in self._of_log(node.args[0]) for factor, _ in term}
             inner = [factor for factor in factors if function_name(factor) != "ln"]
             return self.leading([_ONE, *map(self._of_log, inner)])

@@ -26,7 +26,7 @@ def execute_exactly(steps: Sequence[Step], slots: dict[int, Interval]) -> None:
         execute([step], slots)
         result = slots[step.target]
         operands = [forms[slot] for slot in step.operands]
-        same = [slot for slot in step.operands if slots[slot][0] is result[0] is result[1]]
+        same = [s for s in step.operands if slots[s][0] is slots[s][1] is result[0] is result[1]]
         if same:  # min, max or abs passed an operand through
             form = forms[same[0]]
         elif intervals.exactly(result) is None and step.operation.symbolic and _small(operands):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import accumulate, chain
 from math import lcm
 from numbers import Rational
-from operator import mul
 from typing import NamedTuple
 
+import numpy as np
 from flint import fmpz_mat
 
 from boundcalc.exact.errors import InputError
@@ -50,6 +51,9 @@ class Kernel:
         self.reward = tuple(
             tuple(means[s * self.actions : (s + 1) * self.actions]) for s in range(self.states)
         )
+        self._flat_weights = np.array([*chain(*self._weights)], dtype=object)
+        self._flat_targets = np.array([*chain(*self._targets)])
+        self._row_starts = np.array([0, *accumulate(map(len, rows[:-1]))])
         self._matrix = None
         if self.states > 16 and sum(map(len, rows)) >= _DENSE_FROM * len(rows) * self.states:
             self._matrix = fmpz_mat([self._dense(index) for index in range(len(rows))])
@@ -59,11 +63,9 @@ class Kernel:
         if self._matrix is not None:
             column = fmpz_mat(self.states, 1, list(values))
             return [int(entry) for entry in (self._matrix * column).entries()]
-        at = values.__getitem__
-        return [
-            sum(map(mul, weights, map(at, targets)))
-            for weights, targets in zip(self._weights, self._targets, strict=True)
-        ]
+        # Arrays of Python integers: exact at any size, with the loops in C.
+        products = self._flat_weights * np.array(values, dtype=object)[self._flat_targets]
+        return list(np.add.reduceat(products, self._row_starts))
 
     def following(self, masses: Sequence[int], actions: Sequence[int]) -> list[int]:
         """`denominator` times the masses of s', where each state s takes `actions[s]`."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Protocol
 
 from boundcalc.bounds.results import Result, Results
-from boundcalc.exact.numbers import exact_text, grouped, short_text
+from boundcalc.exact.numbers import exact_text, grouped, short_text, significant
 from boundcalc.render.text import bullets, heading, letter, wrap, wrap_items
 
 _CHOICES = {
@@ -66,8 +66,11 @@ def _answer(result: Result, leads_with_bound: bool) -> str:
         for name, value in result.free.items()
         if name != "T"
     ]
+    choice = _CHOICES[result.choice]
+    if result.free and result.choice in ("least", "best"):
+        choice = f"{result.choice} m at these values"
     lines = [
-        wrap(f"{result.method}: {claim} ({result.source}, {_CHOICES[result.choice]})", rest="    "),
+        wrap(f"{result.method}: {claim} ({result.source}, {choice})", rest="    "),
         wrap_items(figures, "   ", "  "),
         *(wrap(remark, "  ") for remark in filter(None, (result.caveat, *result.notes))),
     ]
@@ -75,7 +78,8 @@ def _answer(result: Result, leads_with_bound: bool) -> str:
 
 
 def _about(name: str, value: Fraction) -> str:
-    return f"{name} ≈ {short_text(value, 6, ROUND_HALF_EVEN)}"
+    sign = "=" if significant(value, 6) == value else "≈"
+    return f"{name} {sign} {short_text(value, 6, ROUND_HALF_EVEN)}"
 
 
 class Grounded(Protocol):

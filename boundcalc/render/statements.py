@@ -47,7 +47,9 @@ def statement_text(statement: Statement) -> str:
         if conditions := dict.fromkeys(to_text(r.condition) for r in method.requires):
             lines.append(wrap_items(conditions, "; ", "  requires ", "      "))
         lines += [wrap(a, "  assumes ", "      ") for a in method.assumptions if a not in shared]
-        lines += [f"  rate of {name}: Õ({to_text(rate)})" for name, rate in rates(method).items()]
+        found = [f"rate of {name}: Õ({to_text(rate)})" for name, rate in rates(method).items()]
+        found = found or ["No Õ rate follows from these formulas alone."] * method.is_solvable
+        lines += [wrap(line, "  ", "      ") for line in found]
     return "\n".join(lines)
 
 

@@ -6,11 +6,11 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
-import boundcalc
 from boundcalc.bilinear.classes import HypothesisClass
 from boundcalc.bilinear.definition import Estimation
 from boundcalc.bilinear.factors import Factorisation, factorise
 from boundcalc.bounds.results import Results
+from boundcalc.bounds.solvers import samples
 from boundcalc.exact.display import Displayed
 from boundcalc.exact.errors import InputError
 from boundcalc.exact.numbers import Value
@@ -86,9 +86,7 @@ def inspect(
         if members.obstacle:
             return Structure(factors, None)
         inputs = model_inputs(mdp, members, factors, estimation)
-        found = boundcalc.samples(
-            MODELS[estimation], epsilon=goal[0] / span, delta=goal[1], **inputs
-        )
+        found = samples(MODELS[estimation], epsilon=goal[0] / span, delta=goal[1], **inputs)
         return Structure(factors, found)
 
     both = structure("on-policy"), structure("uniform")

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-import boundcalc
 from boundcalc.bilinear.definition import Estimation
 from boundcalc.bilinear.simulator import MAX_DRAW
+from boundcalc.bounds.solvers import accuracy
 from boundcalc.exact.errors import UndecidedError
 from boundcalc.exact.files import Schema
 from boundcalc.exact.numbers import exact_text
@@ -105,7 +105,7 @@ def _least(
     grid = [(2**k, T) for k in range(MAX_DRAW.bit_length()) for T in iterations]
     for m, T in sorted(grid, key=lambda size: (size[0] * size[1], size[1])):
         # λ is in the bound and not in R, so any value will do.
-        sharp = boundcalc.accuracy(MODELS[experiment.estimation], m=m, T=T, lambda_=1, **inputs)
+        sharp = accuracy(MODELS[experiment.estimation], m=m, T=T, lambda_=1, **inputs)
         if (R := sharp["sharp"].R) is None:
             raise UndecidedError(f"sharp gives no radius: {sharp['sharp'].reason}")
         given = Parameters(m, T, R)

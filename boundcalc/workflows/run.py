@@ -7,16 +7,16 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import boundcalc
 from boundcalc.bilinear.classes import HypothesisClass
 from boundcalc.bilinear.definition import Estimation
 from boundcalc.bilinear.factors import factorise
 from boundcalc.bilinear.learner import Record
 from boundcalc.bilinear.simulator import MAX_BATCH, MAX_DRAW
 from boundcalc.bounds.results import Result
+from boundcalc.bounds.solvers import samples
 from boundcalc.exact.display import Displayed
 from boundcalc.exact.errors import InputError, UndecidedError, shorten
-from boundcalc.exact.numbers import Value, significant
+from boundcalc.exact.numbers import Value
 from boundcalc.mdp.limits import at_most
 from boundcalc.mdp.process import MDP, Policy
 from boundcalc.workflows.parallel import Progress, mapped
@@ -180,20 +180,10 @@ def certified(
     factors = factorise(mdp.normalised(), members.tables, estimation)
     inputs = {"method": "sharp", "delta": delta, **model_inputs(mdp, members, factors, estimation)}
     model, goal = MODELS[estimation], epsilon / mdp.units().span
-    least = boundcalc.samples(model, epsilon=goal, **inputs)["sharp"]
+    least = samples(model, epsilon=goal, **inputs)["sharp"]
     if least.m is None or least.T is None or least.R is None:
         raise UndecidedError(f"sharp has no answer: {least.reason}")
-    # The least radius is irrational. The run uses a decimal above it, which can cost a little m.
-    pinned: dict[str, Any] = {
-        "T": least.T,
-        "lambda_": least.free["lambda"],
-        "R": Fraction(significant(least.R, 20)),
-    }
-    for m in (least.m, least.m + 1 + least.m // 10**15):
-        result = boundcalc.accuracy(model, m=m, **pinned, **inputs)["sharp"]
-        if result.bound is not None and result.bound <= goal and result.R is not None:
-            return Certified(Parameters(m, int(least.T), result.R), result, inputs)
-    raise UndecidedError("the sharp bound does not reach epsilon at the rounded R")
+    return Certified(Parameters(least.m, int(least.T), least.R), least, inputs)
 
 
 def check_size(given: Parameters, horizon: int, trials: int, remedy: str = "") -> None:

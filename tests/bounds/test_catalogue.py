@@ -4,13 +4,16 @@ import sympy
 import boundcalc
 from boundcalc import InputError
 from boundcalc.bounds.outline import rates
-from boundcalc.formula.algebra import to_sympy
-from boundcalc.formula.syntax import parse
+from boundcalc.formula.printing import to_text
+
+
+def algebraic(text):
+    return sympy.sympify(text, {name: sympy.Symbol(name) for name in "NS"})
 
 
 def rate(name, method="solved"):
     found = rates(boundcalc.show(name).methods[method]).get("trajectories")
-    return found and to_sympy(parse(str(found)))
+    return found and algebraic(to_text(found))
 
 
 @pytest.mark.parametrize("method", ["printed", "solved"])
@@ -25,7 +28,7 @@ def rate(name, method="solved"):
     ],
 )
 def test_rates_are_the_papers(label, expected, method):
-    assert rate(label, method) == to_sympy(parse(expected))
+    assert rate(label, method) == algebraic(expected)
 
 
 @pytest.mark.parametrize(
@@ -43,11 +46,7 @@ def test_rates_are_the_papers(label, expected, method):
 def test_rates_of_other_shapes(theorem, lines, expected):
     head = 'requires = ["H >= 1"]\nsymbols = {H = "", x = "", y = ""}\n[define]\ntrajectories = "m"'
     found = rate(theorem(f"{head}\n{lines}"))
-    assert (
-        found is None
-        if expected is None
-        else sympy.simplify(found - to_sympy(parse(expected))) == 0
-    )
+    assert found is None if expected is None else sympy.simplify(found - algebraic(expected)) == 0
 
 
 def test_every_statement_shows_in_every_format(cli):

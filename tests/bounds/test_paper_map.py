@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import boundcalc
+from boundcalc.bilinear.models import MODELS
 
 ROOT = Path(__file__).parents[2]
 PAPER = boundcalc.catalogue().paper

@@ -1,6 +1,5 @@
 """The Hilbert-space, extended and auxiliary results, each against a value worked out apart."""
 
-
 import numpy as np
 import pytest
 from hypothesis import given, settings

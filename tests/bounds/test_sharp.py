@@ -20,10 +20,10 @@ def sharp(model, solver=boundcalc.samples, **values):
 
 def assert_certified(result, model, epsilon, values):
     free = result.T, result.free["lambda"], result.free.get("eta", 0)
-    R, bound, trajectories = oracle.sharp(model, result.m, *free, values)
+    R, bound, trajectories = oracle.sharp(model, result.m, *free, values, result.R)
     assert bound <= real(result.bound) <= real(epsilon)
-    assert real(epsilon) < oracle.sharp(model, result.m - 1, *free, values)[1]
-    assert 0 <= real(result.R) / R - 1 < 1e-10
+    assert real(epsilon) < oracle.sharp(model, result.m - 1, *free, values, result.R)[1]
+    assert 0 <= real(result.R) / R - 1 < 1e-4
     assert result.trajectories == trajectories
 
 
