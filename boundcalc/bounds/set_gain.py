@@ -32,9 +32,13 @@ class UpperGain:
         self._tangent = cache(lambda octave: _Tangent(vectors, 2.0**octave))
 
     def __call__(self, n: Interval, lambda_: Interval) -> Interval:
-        low, high = intervals.multiply(n, intervals.reciprocal(lambda_))
+        weight = intervals.reciprocal(lambda_)
+        low, high = intervals.multiply(n, weight)
         bound = self._at(high)
-        return bound if low is high else self._at(low), bound
+        # n vectors span at most n dimensions, which the other bounds do not see.
+        one = intervals.multiply(intervals.point(self.vectors.largest_square), weight)
+        by_count = intervals.multiply(n, intervals.ln_1_plus(one))
+        return intervals.minimum((bound if low is high else self._at(low), bound), by_count)
 
     def _at(self, t: Real) -> Real:
         """The bound at t = n/λ, as a rational, so that it does not move with the precision."""
