@@ -1,14 +1,16 @@
 """A model's instance as JSON data, and back."""
 
+import json
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, RootModel, StrictBool, TypeAdapter, ValidationError
+from pydantic import BaseModel, RootModel, StrictBool, TypeAdapter
 
 from boundcalc.bilinear.models import model_named
 from boundcalc.bilinear.models.base import Model
-from boundcalc.exact.errors import InputError, shorten
-from boundcalc.exact.files import read_text, validate
+from boundcalc.exact.arrays import without_repeats
+from boundcalc.exact.errors import InputError
+from boundcalc.exact.files import read_text, syntax_fault, validate
 
 MAX_BYTES = 10**6
 MAX_HORIZON = 4  # the sums over histories and trajectories grow exponentially
@@ -41,10 +43,11 @@ def read_counterexamples(path: Path) -> list[tuple[str, bool, Model]]:
     """The model, `as_printed` and instance of each failure of a run, or of one saved alone."""
     text = read_text(path, MAX_BYTES)
     try:
-        data = TypeAdapter(dict[str, Any]).validate_json(text)
-    except ValidationError as error:
-        reason = shorten(error.errors()[0]["msg"], 120)
-        raise InputError(f"{path} is not a JSON object: {reason}") from None
+        data = json.loads(text, object_pairs_hook=without_repeats)
+        if not isinstance(data, dict):
+            raise ValueError("it does not start with {")
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a JSON object: {syntax_fault(error, text)}") from None
     if "instance" in data:
         found = [validate(_Counterexample, data, path)]
     else:
@@ -56,6 +59,9 @@ def read_counterexamples(path: Path) -> list[tuple[str, bool, Model]]:
 
 
 def _instance(saved: _Counterexample, path: Path) -> Model:
-    schema: Any = RootModel.__class_getitem__(model_named(saved.model))
+    try:
+        schema: Any = RootModel.__class_getitem__(model_named(saved.model))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     instance: Model = validate(schema, saved.instance, f"{path}: {saved.model}").root
     return instance

@@ -1,6 +1,7 @@
 """The theorem file format, key by key. docs/theorem-files.md is its manual."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -18,7 +19,8 @@ _LATEX_COMMANDS = {*GREEK, *_ACCENTS.split(), *_SIGNS.split()}
 
 def signature(key: str) -> tuple[str, tuple[str, ...]]:
     """The name and parameters in a key such as `T` or `conf(delta)`."""
-    match = re.fullmatch(rf"({NAME})(?:\(({NAME}(?:,{NAME})*)\))?", key.replace(", ", ","))
+    text = unicodedata.normalize("NFC", key).replace(", ", ",")
+    match = re.fullmatch(rf"({NAME})(?:\(({NAME}(?:,{NAME})*)\))?", text)
     if not match:
         raise ValueError("a key here is a name, such as B_W, or a function, such as conf(delta)")
     return canonical_name(match[1]), tuple(map(canonical_name, re.findall(NAME, match[2] or "")))

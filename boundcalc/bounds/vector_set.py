@@ -88,7 +88,9 @@ class VectorSet:
 
 def read_set(key: str, value: object) -> VectorSet:
     """`value` is a matrix or a file; `key` is features or kernel, unless the file says which."""
+    where = ""
     if isinstance(value, str | PathLike):
+        where = f"{value}: "
         content = read_arrays(Path(value), _SetFile)
         if len(content.model_fields_set) != 1:
             raise InputError(f"{value} must hold one array, named features or kernel")
@@ -97,7 +99,7 @@ def read_set(key: str, value: object) -> VectorSet:
     try:
         return _from_matrix(value, is_kernel=key == "kernel")
     except InputError as error:
-        raise InputError(f"{key}: {error}") from None
+        raise InputError(f"{where}{key}: {error}") from None
 
 
 def _from_matrix(value: object, is_kernel: bool) -> VectorSet:

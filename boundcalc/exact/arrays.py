@@ -1,17 +1,17 @@
 """Arrays from .json and .npz files. Nothing is ever unpickled."""
 
 import json
-import zlib
 from collections import Counter
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boundcalc.exact.errors import InputError, shorten
-from boundcalc.exact.files import S, read_text, validate
+from boundcalc.exact.files import S, read_text, syntax_fault, validate
 
 MAX_JSON_BYTES = 5 * 10**7
 MAX_NPZ_BYTES = 2 * 10**8  # unpacked
@@ -32,40 +32,41 @@ def read_arrays(path: Path, schema: type[S]) -> S:
 def _read_json(path: Path) -> dict[str, Any]:
     text = read_text(path, MAX_JSON_BYTES)
     try:
-        content = json.loads(text, object_pairs_hook=_without_repeats)
+        content = json.loads(text, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {shorten(str(error), 120)}") from None
+        raise InputError(f"{path} is not valid JSON: {syntax_fault(error, text)}") from None
     if not isinstance(content, dict):
         raise InputError(f'{path} must hold one JSON object, as {{"key": …}}')
     return content
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, count in Counter(key for key, _ in pairs).items():
         if count > 1:
-            raise ValueError(f"the key {key} is given twice")
+            raise ValueError(f"the key {shorten(key)} is given twice")
     return dict(pairs)
 
 
 def _read_npz(path: Path) -> dict[str, Any]:
     try:
+        if path.is_file() and not path.stat().st_size:
+            raise ValueError("it is empty")
         with ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > MAX_NPZ_BYTES:
             raise ValueError(f"unpacked, it is larger than the limit of {MAX_NPZ_BYTES:,} bytes")
         with np.load(path, allow_pickle=False) as arrays:
-            content = {key: np.asarray(value) for key, value in arrays.items()}
-    except (
-        OSError,
-        ValueError,
-        EOFError,
-        MemoryError,
-        RuntimeError,
-        BadZipFile,
-        zlib.error,
-    ) as error:
+            return {key: _plain(key, np.asarray(value)) for key, value in arrays.items()}
+    except Exception as error:  # zipfile, its codecs and NumPy's header parser each have their own
         cause = getattr(error, "strerror", None) or shorten(str(error), 120)
         if "allow_pickle" in cause:
             cause = "it holds Python objects, which are never unpickled; save arrays of numbers"
         raise InputError(f"cannot read {path}: {cause}") from None
-    return {key: array if array.ndim else array.item() for key, array in content.items()}
+
+
+def _plain(key: str, array: NDArray[Any]) -> Any:
+    if array.dtype.kind not in "biufSU":
+        raise ValueError(f"{key} holds {array.dtype.name}; save arrays of real numbers")
+    if array.dtype.kind == "U":
+        array.astype("S")  # refuses damaged text, which NumPy would hand on as a corrupt str
+    return array if array.ndim else array.item()

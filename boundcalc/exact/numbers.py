@@ -28,7 +28,9 @@ def to_fraction(value: object) -> Fraction:
         numerator, denominator = (_decimal(part) for part in match.groups("1"))
         if denominator:
             return numerator / denominator
-    raise InputError(f"{shorten(repr(value))} is not a finite number")
+    # A container may be too deep, or hold too long an integer, for repr.
+    shown = f"a {type(value).__name__}" if isinstance(value, list | dict) else shorten(repr(value))
+    raise InputError(f"{shown} is not a finite number")
 
 
 def _decimal(text: str) -> Fraction:

@@ -129,7 +129,8 @@ class _Parser:
         self.text = text
         if len(text) > MAX_LENGTH:
             raise self.error(f"a formula may have at most {MAX_LENGTH:,} characters")
-        self.tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(text)] + [""]
+        tokens = _TOKEN.findall(unicodedata.normalize("NFC", text))  # é may come as two characters
+        self.tokens = [_SPELLINGS.get(token, token) for token in tokens] + [""]
         if len(self.tokens) > MAX_TOKENS + 1:
             raise self.error(f"a formula may have at most {MAX_TOKENS:,} numbers, names and signs")
         self.position = self.depth = 0

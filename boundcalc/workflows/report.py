@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from boundcalc.exact.display import Displayed
-from boundcalc.exact.errors import InputError
+from boundcalc.exact.errors import InputError, shorten
 from boundcalc.exact.files import Schema, read_toml, validate, write_whole
 from boundcalc.render import figure as figures
 from boundcalc.render import tables
@@ -101,7 +101,11 @@ def _outputs(paths: list[Path]) -> list[tuple[str, Path, _Output, Schema]]:
             with _blaming(where):
                 kind = kind_of(output.kind, KINDS)
                 for name in output.files:
-                    if (file := (path.parent / name).resolve()) in claimed:
+                    try:
+                        file = (path.parent / name).resolve()
+                    except (ValueError, RuntimeError) as error:  # a NUL, or a loop of links
+                        raise InputError(f"files: {shorten(name)!r}: {error}") from None
+                    if file in claimed:
                         raise InputError(f"{name} is listed twice")
                     claimed.add(file)
             found.append((where, path.parent, output, validate(kind.spec, own, where)))
