@@ -51,6 +51,8 @@ __all__ = list(_EXPORTS)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return import_module("boundcalc.testing")
     if name not in _EXPORTS:
         raise AttributeError(f"module 'boundcalc' has no attribute {name!r}")
     return getattr(import_module(f"boundcalc.{_EXPORTS[name]}"), name)

@@ -1,3 +1,3 @@
-from boundcalc.cli.main import main
+from boundcalc.cli.main import program
 
-main()
+program()

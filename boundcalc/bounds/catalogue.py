@@ -35,7 +35,7 @@ class Entry:
     group: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Catalogue(Displayed):
     entries: tuple[Entry, ...]
     paper: Mapping[str, str]  # each numbered item, and the command or test that covers it
@@ -64,12 +64,12 @@ def load(name: Name, case: str | None = None) -> Statement:
     if isinstance(name, Statement) and case is None:
         return name
     file = _find(str(name.path if isinstance(name, Statement) else name), Path())
-    return _built_in(file.path.stem, case) if file.is_built_in else _assemble(file, case)
+    return _built_in(file.path, case) if file.is_built_in else _assemble(file, case)
 
 
 def catalogue() -> Catalogue:
     """The built-in statements."""
-    by_path = sorted({file.path: file for file in _index().values()}.items())
+    by_path = [(path, _read_built_in(path)) for path in sorted(_paths().values())]
     return Catalogue(
         tuple(
             Entry(path.stem, file.content.title, file.content.source, file.content.aliases, heading)
@@ -82,16 +82,26 @@ def catalogue() -> Catalogue:
 
 
 @cache
-def _index() -> dict[str, _File]:
-    found = [_read(path) for folder in _FOLDERS for path in (THEOREMS / folder).glob("*.toml")]
-    return {
-        name.lower(): file for file in found for name in (file.path.stem, *file.content.aliases)
-    }
+def _paths() -> dict[str, Path]:
+    found = (path for folder in _FOLDERS for path in (THEOREMS / folder).glob("*.toml"))
+    return {path.stem.lower(): path for path in found}
 
 
 @cache
-def _built_in(name: str, case: str | None) -> Statement:
-    return _assemble(_index()[name.lower()], case)
+def _aliases() -> dict[str, Path]:
+    """This reads every file, so it is asked only for a name that is no file's."""
+    files = map(_read_built_in, _paths().values())
+    return {alias.lower(): file.path for file in files for alias in file.content.aliases}
+
+
+@cache
+def _read_built_in(path: Path) -> _File:
+    return _read(path)
+
+
+@cache
+def _built_in(path: Path, case: str | None) -> Statement:
+    return _assemble(_read_built_in(path), case)
 
 
 def _read(path: Path) -> _File:
@@ -100,12 +110,14 @@ def _read(path: Path) -> _File:
 
 def _find(name: str, folder: Path) -> _File:
     key = (Path(name).stem if Path(name).is_relative_to(THEOREMS) else name).lower()
-    if key in _index():
-        return _index()[key]
-    if name.lower().endswith(".toml") or Path(name).name != name:
+    if key not in _paths() and (name.lower().endswith(".toml") or Path(name).name != name):
         return _read(folder / name)
+    if path := _paths().get(key) or _aliases().get(key):
+        return _read_built_in(path)
+    if "=" in name:
+        raise InputError(f"name a statement before {shorten(name)}; `boundcalc list` shows them")
     raise InputError(
-        f"unknown statement {shorten(name)}{suggestion(name, _index())}; "
+        f"unknown statement {shorten(name)}{suggestion(name, _paths() | _aliases())}; "
         "give a name from `boundcalc list`, or the path of a .toml file"
     )
 

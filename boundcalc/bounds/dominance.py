@@ -20,7 +20,7 @@ from boundcalc.formula.program import Program, decide
 from boundcalc.formula.syntax import Comparison, Condition, names_in, parse_condition
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dominance(Displayed):
     """Integers, or SymPy expressions that hold under `provided` if an input was left symbolic.
 
@@ -93,6 +93,7 @@ def _symbolic(problem: Problem) -> Dominance:
         )
         for condition in conditions
     )
+    provided = tuple(c for c in provided if any(k.left != k.right for k in c.links))
     lemma, root = (written_out(Symbol(name), scope) for name in ("lemma", "root"))
     try:
         problem.check()

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_FLOOR
 from fractions import Fraction
+from os import PathLike
+from pathlib import Path
 
 from sympy import Symbol
 
@@ -27,7 +29,7 @@ from boundcalc.formula.program import OutOfRangeError, upper_bound
 _DIGITS = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Values(Displayed):
     """`upper` holds each output, exact or rounded up. `lower` may hold greedy lower bounds."""
 
@@ -53,12 +55,18 @@ def evaluate(name: Name, /, **values: object) -> Values:
     return _values(request, _problem(request))
 
 
-def gain(**values: object) -> Values:
+def gain(file: str | PathLike[str] | None = None, /, **values: object) -> Values:
     """Upper bounds on the information gain γ_n(λ) and on the critical gain, summed over H steps.
 
     The vectors are described by d and B_X; by decay, decay_scale, decay_rate and B_X; or by
     `features` or `kernel`, a matrix or a file, for which the greedy lower bounds are added.
     """
+    if file is not None:
+        from boundcalc.bounds.vector_set import stored_as
+
+        if {"features", "kernel"} & set(values) or not isinstance(file, str | PathLike):
+            raise InputError("give one file, or a matrix as features=… or kernel=…")
+        values = {stored_as(Path(file)): file, **values}
     request = read_request("information-gain", values, ())
     problem = _problem(request)
     result = _values(request, problem)

@@ -39,7 +39,9 @@ def read_values(values: Mapping[str, object]) -> dict[str, Given]:
         try:
             given[name] = _read(value)
         except InputError as error:
-            raise InputError(f"{name}: {error}") from None
+            listed = str(error).endswith("unexpected ','")
+            advice = "; a number has no commas, and a list is for `table`" * listed
+            raise InputError(f"{name}: {error}{advice}") from None
     return given
 
 
@@ -47,7 +49,9 @@ def _read(value: object) -> Given:
     if isinstance(value, str):
         return Given(value.strip(), parse(value))
     number = to_fraction(value)
-    text = exact_text(number) if isinstance(value, RationalNumber) else str(value)
+    text = (
+        exact_text(number) if isinstance(value, RationalNumber) else str(value).removesuffix(".0")
+    )
     return Given(text, Rational(number.numerator, number.denominator))
 
 

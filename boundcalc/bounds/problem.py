@@ -8,7 +8,7 @@ from sympy import Symbol
 
 from boundcalc.bounds.inputs import Given
 from boundcalc.bounds.statement import RESERVED, Method, Requirement, Statement
-from boundcalc.exact.errors import BoundcalcError, InputError, shorten
+from boundcalc.exact.errors import BoundcalcError, InputError, shorten, suggestion
 from boundcalc.formula import intervals
 from boundcalc.formula.compiler import Definition, Scope, reachable
 from boundcalc.formula.functions import BUILT_IN
@@ -101,7 +101,10 @@ def bind(method: Method, given: Mapping[str, Given]) -> Problem:
             scope, scope[name].parameters, method.symbols, RESERVED, BUILT_IN
         )
         if unknown:
-            raise InputError(f"{name} = {shorten(value.text)}, but {min(unknown)} has no value")
+            hint = suggestion(min(unknown), [*scope, "log", *sorted(BUILT_IN)])
+            raise InputError(
+                f"{name} = {shorten(value.text)}, but {min(unknown)} has no value{hint}"
+            )
     at_any_m = {name: each for name, each in scope.items() if name != "m"}
     for name, spec in method.symbols.items():
         for other in spec.independent_of:

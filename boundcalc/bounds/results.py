@@ -11,7 +11,7 @@ from boundcalc.exact.display import Displayed
 Choice = Literal["least", "best", "certified", "closed form", "given"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(Displayed):
     """One method's answer, or in `reason` why it has none.
 
@@ -42,7 +42,7 @@ class Result(Displayed):
         return result_text(self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Results(Displayed, Mapping[str, Result]):
     """Each method's result, by the method's name."""
 

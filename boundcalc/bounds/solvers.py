@@ -1,6 +1,6 @@
 """`samples` and `accuracy`: from a target to m, and from m or a budget to a bound."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,12 +29,14 @@ from boundcalc.formula.compiler import Definition, reachable
 from boundcalc.formula.program import decide
 from boundcalc.formula.syntax import Comparison, Condition, parse_condition
 
+Methods = str | Iterable[str] | None
 
-def samples(name: Name, /, *, method: str | None = None, **values: object) -> Results:
+
+def samples(name: Name, /, *, method: Methods = None, **values: object) -> Results:
     """The batch size m, iterations T, radius R and trajectories that reach `epsilon`.
 
     A value is an int, a float, a Fraction or a formula in a string; the float 0.1 means 1/10.
-    The result has every method of the statement, or `method` alone.
+    The result has every method of the statement, or those in `method`.
     """
     request = read_request(name, values, ["epsilon"])
     given = request.given
@@ -62,7 +64,7 @@ def samples(name: Name, /, *, method: str | None = None, **values: object) -> Re
     return _compare(request, method, prepare, solve)
 
 
-def accuracy(name: Name, /, *, method: str | None = None, **values: object) -> Results:
+def accuracy(name: Name, /, *, method: Methods = None, **values: object) -> Results:
     """The bound at the batch size `m`, or the best bound within a budget of `trajectories`."""
     if "epsilon" in named_values(values):
         raise InputError("accuracy computes epsilon: give m or trajectories in its place")
@@ -102,7 +104,7 @@ def _read_size(name: str, given: Mapping[str, Given]) -> int:
 
 def _compare(
     request: Request,
-    chosen: str | None,
+    chosen: Methods,
     prepare: Callable[[Method], Problem],
     solve: Callable[[Problem], Result],
 ) -> Results:
@@ -142,17 +144,16 @@ def _noting_ignored(result: Result, method: Method, given: Mapping[str, Given]) 
     return replace(result, notes=(*result.notes, *notes))
 
 
-def select_methods(statement: Statement, chosen: str | None) -> list[Method]:
-    if chosen is None:
-        return list(statement.methods.values())
-    if not isinstance(chosen, str):
-        raise InputError(f"method is one name, such as {next(iter(statement.methods))!r}")
-    if chosen not in statement.methods:
-        raise InputError(
-            f"{statement.name} has no method {shorten(chosen)}"
-            f"{suggestion(chosen, statement.methods)}; it has {', '.join(statement.methods)}"
-        )
-    return [statement.methods[chosen]]
+def select_methods(statement: Statement, chosen: Methods) -> list[Method]:
+    """Those named, in a list or with commas between them; all, if there are none."""
+    names = chosen.split(",") if isinstance(chosen, str) else list(chosen or statement.methods)
+    for name in names:
+        if name not in statement.methods:
+            raise InputError(
+                f"{statement.name} has no method {shorten(str(name))}"
+                f"{suggestion(str(name), statement.methods)}; it has {', '.join(statement.methods)}"
+            )
+    return [statement.methods[name] for name in dict.fromkeys(names)]
 
 
 def _reach_target(problem: Problem, thorough: bool) -> Result:
@@ -170,13 +171,21 @@ def _reach_target(problem: Problem, thorough: bool) -> Result:
         also = " and meets the side conditions" * (found.exhaustive and bool(problem.varying))
         but = "" if found.exhaustive else ", but the search ran out of effort before ruling all out"
         why = f"; {problem.method.hint}" if problem.method.hint else ""
-        raise NoAnswerError(f"no m up to 1e{MAX_M_DIGITS} {what}{also}{but}{why}")
+        symbols = problem.method.symbols
+        pinned = [name for name in problem.given if name in symbols and symbols[name].free]
+        at = f" with the {' and '.join(pinned)} given" * bool(pinned)
+        raise NoAnswerError(f"no m up to 1e{MAX_M_DIGITS} {what}{also}{at}{but}{why}")
     return certify(problem, found.m, "least" if found.exhaustive else "certified", GOAL)
 
 
 def _at_batch_size(problem: Problem, m: int) -> Result:
     goal = Goal(Symbol("bound"), Comparison(Symbol("m"), "<=", Integer(m)))
-    return optimise(problem, goal, lambda fixed, _: certify(fixed, m, "given"))
+    result = optimise(problem, goal, lambda fixed, _: certify(fixed, m, "given"))
+    chosen = (
+        f"Chosen for this m, at any cost in trajectories: {', '.join(problem.free)}. "
+        "To recheck a run, give the values that it uses."
+    )
+    return replace(result, notes=(chosen,) * bool(problem.free) + result.notes)
 
 
 def _within_budget(problem: Problem, budget: int) -> Result:

@@ -101,9 +101,6 @@ class Statement(Displayed):
     path: Path
     cases: tuple[str, ...] = ()  # if there are any, `methods` are those of the first
 
-    def __repr__(self) -> str:
-        return f"<Statement {self.name}: {self.title}>"
-
     def __str__(self) -> str:
         from boundcalc.render.statements import statement_text
 

@@ -29,7 +29,7 @@ _NOISE = 1e-5  # how far from a kernel a matrix of rounded floats may be, relati
 BITS = 192
 
 
-class _SetFile(Schema):
+class _SetFile(Schema, extra="allow"):
     features: Any = None
     kernel: Any = None
     arr_0: Any = None  # what numpy.savez calls an array without a name
@@ -86,20 +86,35 @@ class VectorSet:
             )
 
 
+def stored_as(path: Path) -> str:
+    """Whether a file holds features or a kernel. An unnamed array is features, if that is plain."""
+    name, array = _stored(path)
+    is_matrix = isinstance(array, np.ndarray) and array.ndim == 2
+    if name == "arr_0" and is_matrix and np.array_equal(array, array.T):
+        raise InputError(f"{path} holds a symmetric matrix: give it as kernel=… or as features=…")
+    return "features" if name == "arr_0" else name
+
+
 def read_set(key: str, value: object) -> VectorSet:
     """`value` is a matrix or a file; `key` is features or kernel, unless the file says which."""
     where = ""
     if isinstance(value, str | PathLike):
         where = f"{value}: "
-        content = read_arrays(Path(value), _SetFile)
-        if len(content.model_fields_set) != 1:
-            raise InputError(f"{value} must hold one array, named features or kernel")
-        [(stored, value)] = content.model_dump(exclude_unset=True).items()
-        key = key if stored == "arr_0" else stored
+        name, value = _stored(Path(value))
+        key = key if name == "arr_0" else name
     try:
         return _from_matrix(value, is_kernel=key == "kernel")
     except InputError as error:
         raise InputError(f"{where}{key}: {error}") from None
+
+
+def _stored(path: Path) -> tuple[str, Any]:
+    content = read_arrays(path, _SetFile)
+    names = content.model_fields_set
+    if len(names) != 1 or content.model_extra:
+        raise InputError(f"{path} must hold one array, named features or kernel")
+    [name] = names
+    return name, getattr(content, name)
 
 
 def _from_matrix(value: object, is_kernel: bool) -> VectorSet:

@@ -13,7 +13,7 @@ def audit(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FILE.toml]",
+            metavar="FILE.toml",
             help="A file of claims, or a part of the paper's audit, such as E10 or cor-5.2.",
             show_default=False,
         ),
@@ -34,9 +34,11 @@ def audit(
     jobs: Jobs = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Prove or refute inequalities: your own, or with no arguments the paper's.
+    """Prove or refute inequalities: yours, or else the paper's.
 
-    For example: boundcalc audit --claim "ln(1 + x) <= x" --given "x > -1"
+    \b
+    For example:
+      boundcalc audit --claim "ln(1 + x) <= x" --given "x > -1"
     """
     from boundcalc.render.audit import audit_json
 

@@ -10,15 +10,16 @@ from boundcalc.cli.common import (
     AsJson,
     Assignments,
     Commands,
-    MethodName,
+    Methods,
     StatementName,
     assignments,
     emit,
+    joined,
 )
 
 
 def list_statements(as_json: AsJson = False) -> None:
-    """List the models and statements, and map the paper's numbered items."""
+    """List the statements, and map the paper's numbered items."""
     emit(
         boundcalc.catalogue(),
         lambda found: {"statements": list(map(asdict, found)), "paper": found.paper},
@@ -28,8 +29,11 @@ def list_statements(as_json: AsJson = False) -> None:
 
 def show(
     name: StatementName,
-    values: Assignments = None,
-    method: MethodName = None,
+    values: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="CASE", help="Such as decay=exponential.", show_default=False),
+    ] = None,
+    method: Methods = None,
     style: Annotated[Literal["text", "latex"], typer.Option("--format")] = "text",
     as_json: AsJson = False,
 ) -> None:
@@ -38,7 +42,8 @@ def show(
     from boundcalc.render.statements import statement_json, statement_latex
 
     statement = boundcalc.show(name, **assignments(values))
-    statement = replace(statement, methods={m.name: m for m in select_methods(statement, method)})
+    chosen = select_methods(statement, joined(method))
+    statement = replace(statement, methods={each.name: each for each in chosen})
     if style == "latex" and not as_json:
         print(statement_latex(statement))
     else:
@@ -48,39 +53,49 @@ def show(
 def samples(
     name: StatementName,
     values: Assignments = None,
-    method: MethodName = None,
+    method: Methods = None,
     as_json: AsJson = False,
 ) -> None:
     """Certify the m, T, R and trajectories that reach epsilon.
 
-    For example: boundcalc samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 B_W=20
+    \b
+    For example:
+      boundcalc samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 \\
+        B_W=20
     """
     from boundcalc.render.results import results_json
 
-    results = boundcalc.samples(name, method=method, **assignments(values))
+    results = boundcalc.samples(name, method=joined(method), **assignments(values))
     emit(results, results_json, as_json, results.answered)
 
 
 def accuracy(
     name: StatementName,
     values: Assignments = None,
-    method: MethodName = None,
+    method: Methods = None,
     as_json: AsJson = False,
 ) -> None:
     """Certify the bound at a given m, or the best within a budget.
 
-    For example: boundcalc accuracy linear-qv trajectories=1e15 delta=0.05 d=10 H=20 B_X=1 B_W=20
+    \b
+    For example:
+      boundcalc accuracy linear-qv trajectories=1e15 delta=0.05 d=10 H=20 \\
+        B_X=1 B_W=20
     """
     from boundcalc.render.results import results_json
 
-    results = boundcalc.accuracy(name, method=method, **assignments(values))
+    results = boundcalc.accuracy(name, method=joined(method), **assignments(values))
     emit(results, results_json, as_json, results.answered)
 
 
 def dominance(values: Assignments = None, as_json: AsJson = False) -> None:
     """Solve m ≥ a·ln^alpha(b·m), by Lemma F.2 and exactly.
 
-    For example: boundcalc dominance a=100 b=1 alpha=1. Leave a or b out to get expressions.
+    Leave a or b out to get expressions.
+
+    \b
+    For example:
+      boundcalc dominance a=100 b=1 alpha=1
     """
     from boundcalc.render.dominance import dominance_json
 
@@ -95,17 +110,18 @@ def gain(values: Assignments = None, as_json: AsJson = False) -> None:
     """
     from boundcalc.render.values import values_json
 
-    words = [
-        f"features={word}" if word.lower().endswith((".npz", ".json")) and "=" not in word else word
-        for word in values or ()
-    ]
-    emit(boundcalc.gain(**assignments(words)), values_json, as_json)
+    words = list(values or ())
+    files = [word for word in words if "=" not in word and word.lower().endswith((".npz", ".json"))]
+    others = assignments(word for word in words if word not in files[:1])
+    emit(boundcalc.gain(*files[:1], **others), values_json, as_json)
 
 
 def evaluate(name: StatementName, values: Assignments = None, as_json: AsJson = False) -> None:
     """Compute a lemma that has no m to solve for.
 
-    For example: boundcalc evaluate lem-D.1 d=10 radius=1 epsilon=0.1
+    \b
+    For example:
+      boundcalc evaluate lem-D.1 d=10 radius=1 epsilon=0.1
     """
     from boundcalc.render.values import values_json
 

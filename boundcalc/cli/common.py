@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
@@ -19,13 +20,13 @@ StatementName = Annotated[
 Assignments = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="KEY=VALUE...",
+        metavar="KEY=VALUE",
         help="Exact values or formulas: 0.1, 1/10, 1e-6, 2^5000, exp(30).",
         show_default=False,
     ),
 ]
-MethodName = Annotated[
-    str | None, typer.Option("--method", metavar="METHOD", help="Use this method alone.")
+Methods = Annotated[
+    list[str] | None, typer.Option("--method", metavar="A,B", help="Use only these methods.")
 ]
 Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Processes to work with.")]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="Seed of the random choices.")]
@@ -37,15 +38,25 @@ def assignments(words: Iterable[str] | None) -> dict[str, str]:
     for word in words or ():
         key, _, value = (part.strip() for part in word.partition("="))
         if not key or not value:
-            raise InputError(
-                f"'{shorten(word)}' is not KEY=VALUE; write it without spaces, as H=20"
-            )
+            is_file = word.lower().endswith((".npz", ".npy", ".json"))
+            advice = "features=FILE.npz" if is_file else "it without spaces, as H=20"
+            raise InputError(f"'{shorten(word)}' is not KEY=VALUE; write {advice}")
         if key in values:
             raise InputError(f"{key} is given twice")
         if key == "method":
             raise InputError(f"choose a method with --method {value}")
         values[key] = value
     return values
+
+
+def joined(methods: list[str] | None) -> str | None:
+    return ",".join(methods) if methods else None
+
+
+def check_folder(output: Path | None) -> None:
+    """Before the work, which may be long."""
+    if output and not output.parent.is_dir():
+        raise InputError(f"cannot write {output}: there is no folder {output.parent}")
 
 
 def emit(

@@ -1,6 +1,9 @@
 """The `boundcalc` program: its commands, and how errors become exit statuses."""
 
+import atexit
+import gc
 import io
+import re
 import sys
 from typing import Annotated
 
@@ -8,6 +11,8 @@ import typer
 
 from boundcalc.cli import audit, calculator, mdps, tables, verify
 from boundcalc.exact.errors import BoundcalcError, InputError
+
+_VALUE_AS_OPTION = re.compile(r"--(epsilon|delta|trajectories|lambda|B_[XW]|[dmAHNRST])(=|$)")
 
 app = typer.Typer(
     add_completion=False,
@@ -41,11 +46,21 @@ def _options(
     """
 
 
-def main(arguments: list[str] | None = None) -> None:
+def program() -> None:
+    """`main`, in a process of its own."""
+    # SymPy and SciPy import many objects that all live on. Scanning them was a quarter of start-up.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    main(sys.argv[1:])
+
+
+def main(arguments: list[str]) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # ε must survive a pipe
     try:
+        if slips := [match[1] for word in arguments if (match := _VALUE_AS_OPTION.match(word))]:
+            raise InputError(f"a value has no dashes: write {slips[0]}=…")
         app(arguments, prog_name="boundcalc")
     except BoundcalcError as error:
         print(f"error: {error}", file=sys.stderr)

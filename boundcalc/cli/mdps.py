@@ -14,6 +14,7 @@ from boundcalc.cli.common import (
     Jobs,
     Seed,
     assignments,
+    check_folder,
     emit,
     progress_bar,
 )
@@ -75,8 +76,11 @@ def inspect(
 ) -> None:
     """Solve an MDP exactly, and measure a class's Bellman rank.
 
-    Takes H and, with a class, epsilon and delta. For example:
-    boundcalc inspect gym:FrozenLake-v1 H=10 --random-hypotheses 50
+    Takes H and, with a class, epsilon and delta.
+
+    \b
+    For example:
+      boundcalc inspect gym:FrozenLake-v1 H=10 --random-hypotheses 50
     """
     from boundcalc.render.mdps import inspection_json
 
@@ -117,14 +121,18 @@ def run(
 ) -> None:
     """Run BiLin-UCB, at certified parameters or at your own.
 
-    Takes H, and either epsilon and delta, or m, T and R. For example:
-    boundcalc run gym:FrozenLake-v1 H=7 epsilon=0.005 delta=0.1
+    Takes H, and either epsilon and delta, or m, T and R.
+
+    \b
+    For example:
+      boundcalc run gym:FrozenLake-v1 H=7 epsilon=0.005 delta=0.1
     """
     from boundcalc.render.figure import format_of
     from boundcalc.render.runs import run_json
 
     if plot:  # before the run, which may be long
         format_of(plot)
+        check_folder(plot)
         require_extra("matplotlib", "plot")
     with progress_bar("Running") as progress:
         done = boundcalc.run(

@@ -6,20 +6,27 @@ from typing import Annotated, Literal
 import typer
 
 import boundcalc
-from boundcalc.cli.common import AsJson, Commands, Jobs, assignments, emit, progress_bar
+from boundcalc.cli.common import (
+    AsJson,
+    Commands,
+    Jobs,
+    Methods,
+    assignments,
+    check_folder,
+    emit,
+    joined,
+    progress_bar,
+)
 from boundcalc.exact.errors import InputError, require_extra
 
 Words = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="NAME... KEY=VALUE...",
+        metavar="NAME|KEY=VALUE",
         help="Models or .toml files, then values. A value may be a list, 0.1,0.05, or a range: "
         "0.01..1 (logarithmic), 0.01..1:7 (seven points), 0.1..0.5:5:linear.",
         show_default=False,
     ),
-]
-Methods = Annotated[
-    list[str] | None, typer.Option("--method", metavar="A,B", help="Use only these methods.")
 ]
 Renames = Annotated[
     list[str] | None,
@@ -72,16 +79,19 @@ def table(
     jobs: Jobs = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Tabulate certified counts over lists and ranges, or formulas and rates.
+    """Tabulate certified counts, or formulas and rates.
 
-    For example: boundcalc table linear-qv epsilon=0.1,0.05 delta=0.05 d=10 H=20 B_X=1 B_W=20
+    \b
+    For example:
+      boundcalc table linear-qv epsilon=0.1,0.05 delta=0.05 d=10 H=20 B_X=1 \\
+        B_W=20
     """
     from boundcalc.exact.files import write_whole
     from boundcalc.render.tables import check_options, format_of, table_json
     from boundcalc.workflows.table import table_from
 
     format = style or (format_of(output) if output else "text")
-    _check_folder(output)
+    check_folder(output)
     # A slip in the file's name, the label or the template must not cost a long sweep.
     check_options(format, environment, label, template)
     options = {"columns": columns, "across": across, "digits": digits, "round_m": round_m or None}
@@ -112,23 +122,33 @@ def plot(
         str | None, typer.Option("--y", metavar="KEY", help="By default, the trajectories.")
     ] = None,
     rename: Renames = None,
+    caption: Annotated[str | None, typer.Option(metavar="TEXT", help="Starts the notes.")] = None,
+    width: Annotated[
+        float | None,
+        typer.Option(metavar="INCHES", help="5.5 by default; 3.3 for one column of two."),
+    ] = None,
     jobs: Jobs = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Plot trajectories against a parameter, a line for each model and method.
+    """Plot trajectories against a parameter.
 
-    For example: boundcalc plot linear-qv epsilon=0.01..1 delta=0.05 d=10 H=20 B_X=1 B_W=20 -o a.pdf
+    \b
+    For example:
+      boundcalc plot linear-qv epsilon=0.01..1 delta=0.05 d=10 H=20 B_X=1 \\
+        B_W=20 -o a.pdf
     """
     from boundcalc.exact.files import validate
     from boundcalc.render.figure import figure_json, format_of
     from boundcalc.workflows.plot import PlotSpec, sweep_figure
 
     format_of(output)
-    _check_folder(output)
+    check_folder(output)
     require_extra("matplotlib", "plot")
-    spec = validate(PlotSpec, {**_sweep_keys(words, method, rename), "x": x, "y": y}, "plot")
+    spec = validate(
+        PlotSpec, {**_sweep_keys(words, method, rename), "x": x, "y": y, "width": width}, "plot"
+    )
     with progress_bar("solving") as progress:
-        figure = sweep_figure(spec, jobs, progress)
+        figure = sweep_figure(spec, jobs, progress).captioned(caption)
     figure.save(output)
     if as_json:
         emit(figure, figure_json, as_json)
@@ -136,7 +156,7 @@ def plot(
 
 def report(
     specifications: Annotated[
-        list[Path], typer.Argument(metavar="SPEC.toml...", help="Lists of tables and figures.")
+        list[Path], typer.Argument(metavar="SPEC.toml", help="Lists of tables and figures.")
     ],
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing, and exit 1 if a file is out of date.")
@@ -160,15 +180,10 @@ def _sweep_keys(
     keys = {
         "names": [word for word in words or () if "=" not in word],
         "values": assignments(word for word in words or () if "=" in word),
-        "method": ",".join(methods or ()),
+        "method": joined(methods),
         "rename": {key: label for key, _, label in pairs},
     }
     return {key: value for key, value in keys.items() if value}
-
-
-def _check_folder(output: Path | None) -> None:
-    if output and not output.parent.is_dir():
-        raise InputError(f"cannot write {output}: there is no folder {output.parent}")
 
 
 COMMANDS: Commands = {"table": table, "plot": plot, "report": report}

@@ -11,7 +11,7 @@ from boundcalc.cli.common import AsJson, Commands, Jobs, Seed, emit, progress_ba
 def verify(
     models: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[MODEL]...", help="All, if none is named.", show_default=False),
+        typer.Argument(metavar="MODEL", help="All, if none is named.", show_default=False),
     ] = None,
     examples: Annotated[int, typer.Option(metavar="N", help="Instances of each model.")] = 100,
     seed: Seed = 0,
@@ -27,7 +27,7 @@ def verify(
     jobs: Jobs = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Test the paper's W, X and discrepancies on small random instances, exactly."""
+    """Test the paper's decompositions on random MDPs, exactly."""
     from boundcalc.render.verification import verification_json
     from boundcalc.workflows.verify import verify
 

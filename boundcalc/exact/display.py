@@ -1,14 +1,13 @@
-"""How a result shows itself in a notebook."""
+"""How a result shows itself at a prompt and in a notebook."""
 
 from html import escape
-from typing import Any
 
 
 class Displayed:
     """Shows as its `str`, which subclasses take from `boundcalc.render` when first asked."""
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def __repr__(self) -> str:
+        return str(self)
 
     def _repr_html_(self) -> str | None:
         return f"<pre>{escape(str(self))}</pre>"

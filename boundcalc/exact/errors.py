@@ -1,5 +1,6 @@
 """The errors that boundcalc raises on purpose."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
@@ -7,6 +8,11 @@ from importlib.util import find_spec
 
 class BoundcalcError(Exception):
     """Base class. The message is written for the user and names the cause."""
+
+    def __str__(self) -> str:
+        """One printable line, whatever the names and paths that it quotes may hold."""
+        text = re.sub(r"(\S{60})\S{150,}(\S{30})", r"\1…\2", super().__str__())
+        return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
 class InputError(BoundcalcError, ValueError):
@@ -38,6 +44,4 @@ def shorten(text: str, width: int = 60) -> str:
 def require_extra(module: str, extra: str) -> None:
     """Name the install command if an optional dependency is missing."""
     if find_spec(module) is None:
-        raise InputError(
-            f'this needs {module}: run pip install ".[{extra}]" in a clone of boundcalc'
-        )
+        raise InputError(f'this needs {module}: run pip install "boundcalc[{extra}]"')

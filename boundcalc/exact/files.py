@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from boundcalc.exact.errors import InputError, shorten
+from boundcalc.exact.errors import InputError, shorten, suggestion
 
 
 class Schema(BaseModel):
@@ -68,6 +68,10 @@ def validate(schema: type[S], data: object, origin: object) -> S:
         key = ".".join(shorten(str(part)) for part in first["loc"] if part != "[key]")
         wording = {"extra_forbidden": "unknown key", "missing": "this key is required"}
         message = wording.get(first["type"], first["msg"].removeprefix("Value error, "))
+        if first["type"] == "extra_forbidden" and len(first["loc"]) == 1:
+            message += suggestion(key, schema.model_fields)
+        if first["type"] == "list_type" and isinstance(first["input"], dict):
+            message += f"; in TOML, write [[{key}]]"
         if first["type"] == "literal_error" and isinstance(first["input"], str):
             message += f", not the text {shorten(first['input'])!r}"
         raise InputError(f"{origin}: {key + ': ' if key else ''}{message}") from None

@@ -158,7 +158,11 @@ class Compiler:
             usage = f"write {name}({parameters})" if parameters else "write * to multiply"
             raise InputError(f"{name} is {'a' if parameters else 'not a'} function: {usage}")
         if operation is None:
-            known = [*self.scope, *self._inputs, *(functions.FUNCTIONS if arguments else ())]
+            known = [
+                *self.scope,
+                *self._inputs,
+                *(("log", *functions.FUNCTIONS) if arguments else ()),
+            ]
             kind = "function" if arguments else "name"
             raise InputError(f"unknown {kind} {name}{suggestion(name, known)}")
         if name in functions.VARIADIC:

@@ -28,8 +28,7 @@ _SETTINGS = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
-_INCHES = (5.5, 3.2)
-_NOTE_WIDTH = 100
+_CHARACTERS_PER_INCH = 18.2  # in the notes and the legend
 
 
 def drawn(figure: Figure, format: str) -> bytes:
@@ -51,8 +50,11 @@ def drawn(figure: Figure, format: str) -> bytes:
 
 
 def _canvas(figure: Figure) -> Canvas:
-    canvas = Canvas(figsize=_INCHES)
-    axes = canvas.add_axes((0.11, 0.14, 0.88, 0.85))
+    width, height = figure.width, 1 + 0.4 * figure.width
+    room = int(_CHARACTERS_PER_INCH * width)
+    canvas = Canvas(figsize=(width, height))
+    left, bottom = 0.6 / width, 0.45 / height
+    axes = canvas.add_axes((left, bottom, 0.99 - left, 0.99 - bottom))
     labels = list(dict.fromkeys(line.label for line in figure.lines))
     styles = list(dict.fromkeys(line.style for line in figure.lines))
 
@@ -94,16 +96,16 @@ def _canvas(figure: Figure) -> Canvas:
     longest = max((len(plain(text)) for _, text in keys), default=1)
     legend = canvas.legend(
         [key for key, _ in keys],
-        [_mathtext(text, 80) for _, text in keys],
+        [_mathtext(text, room - 18) for _, text in keys],
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
-        ncols=max(1, min(3, 100 // (longest + 8))),
+        ncols=max(1, min(3, room // (longest + 8))),
         frameon=False,
         fontsize=8,
         handlelength=3,
     )
     axes.annotate(
-        "\n".join(_mathtext(note, _NOTE_WIDTH) for note in figure.notes),
+        "\n".join(_mathtext(note, room) for note in figure.notes),
         (0.02, 0),
         xycoords=("figure fraction", legend),
         xytext=(0, -4),

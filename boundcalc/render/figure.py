@@ -1,6 +1,6 @@
 """A line plot in no particular format. Only drawing it needs matplotlib."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
@@ -12,6 +12,7 @@ from boundcalc.render import markup
 from boundcalc.render.tabular import FilePath, Text
 
 FORMATS = (".pdf", ".svg", ".png")
+WIDTH = 5.5
 MAX_LABELS = 8  # there are so many colours
 
 Coordinate = Fraction | int
@@ -34,6 +35,10 @@ class Figure:
     notes: tuple[Text, ...] = ()  # printed under the legend
     log_x: bool = True
     log_y: bool = True
+    width: float = WIDTH  # in inches; the type keeps its size
+
+    def captioned(self, caption: str | None) -> "Figure":
+        return replace(self, notes=(caption, *self.notes)) if caption else self
 
     def save(self, path: FilePath) -> None:
         """Write a .pdf, .svg or .png file."""
@@ -48,7 +53,7 @@ class Figure:
         return drawn(self, format)
 
     def __repr__(self) -> str:
-        return f"<Figure of {len(self.lines)} lines>"
+        return f"<Figure: {markup.text(self.y_label)} against {markup.text(self.x_label)}>"
 
     def _repr_png_(self) -> bytes:
         return self.render("png")
@@ -87,5 +92,7 @@ def fingerprint(figure: Figure) -> str:
         (markup.text(line.label), markup.text(line.style), [*map(seen, line.points)])
         for line in figure.lines
     ]
-    data = ascii(({**figure_json(figure), "lines": lines}, figure.log_x, figure.log_y))
+    data = ascii(
+        ({**figure_json(figure), "lines": lines}, figure.log_x, figure.log_y, figure.width)
+    )
     return "boundcalc-data-" + sha256(data.encode()).hexdigest()[:32]

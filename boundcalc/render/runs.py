@@ -65,8 +65,13 @@ def _outcome(run: Run) -> str:
 def _guarantee(run: Run) -> str:
     if not (run.certificate and run.epsilon and run.delta):
         return _OWN
-    goal = in_both_units("ε", run.epsilon, run.mdp.units())
-    return f"Certified by sharp for {goal}, {value_text('δ', run.delta)}. {run.certificate.caveat}"
+    units = run.mdp.units()
+    goal = in_both_units("ε", run.epsilon, units)
+    trivial = run.optimal_value - run.mdp.horizon * units.low <= run.epsilon
+    return (
+        f"Certified by sharp for {goal}, {value_text('δ', run.delta)}. {run.certificate.caveat}"
+        + " This ε is so large that every policy meets it." * trivial
+    )
 
 
 def _stretches(run: Run) -> list[tuple[int, int, Iteration]]:

@@ -6,7 +6,7 @@ from boundcalc.bounds.catalogue import Catalogue
 from boundcalc.bounds.outline import equations, rates
 from boundcalc.bounds.statement import Method, Statement
 from boundcalc.formula.printing import name_to_latex, to_latex, to_text
-from boundcalc.render import escape
+from boundcalc.render import escape, markup
 from boundcalc.render.text import bullets, wrap, wrap_items
 
 
@@ -55,18 +55,25 @@ def statement_text(statement: Statement) -> str:
 
 def statement_latex(statement: Statement) -> str:
     """A fragment to \\input; it needs amsmath and amssymb."""
+    from boundcalc.workflows.captions import Labels
+
+    labels = Labels({statement.name: statement}, {}, ())
+
+    def prose(line: str) -> str:
+        return markup.latex(labels.sentence(line))
+
     shared = _shared_assumptions(statement)
-    blocks = [rf"\noindent\textbf{{{escape.latex(_title(statement))}.}}"]
-    blocks += [escape.latex(line) for line in shared]
+    blocks = [rf"\noindent\textbf{{{escape.latex(_title(statement))}.}}", *map(prose, shared)]
     for method in statement.methods.values():
         blocks.append(
             rf"\par\medskip\noindent\emph{{{escape.latex(f'{method.name} ({method.source})')}.}}"
         )
         own = [line for line in method.assumptions if line not in shared]
-        blocks += [escape.latex(line) for line in (*_remarks(method), *own)]
+        blocks += map(prose, (*_remarks(method), *own))
         if not method.unavailable:
             blocks += _conditions_latex(method)
-            blocks.append("\\begin{align*}\n" + _rows_latex(method) + "\n\\end{align*}")
+            rows = _rows_latex(method)
+            blocks.append(f"{{\\allowdisplaybreaks\\begin{{align*}}\n{rows}\n\\end{{align*}}}}%")
     return "\n".join(blocks)
 
 

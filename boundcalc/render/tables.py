@@ -69,6 +69,8 @@ def check_options(
             _JINJA.parse(source)
         except TemplateSyntaxError as error:
             raise InputError(f"{template}, line {error.lineno}: {error.message}") from None
+        except RecursionError:
+            raise InputError(f"{template} nests too deeply") from None
 
 
 def rendered(

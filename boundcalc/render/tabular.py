@@ -99,9 +99,6 @@ class Table(Displayed):
     def __str__(self) -> str:
         return self.render().rstrip("\n")
 
-    def __repr__(self) -> str:
-        return f"<Table of {len(self.rows)} rows>"
-
     def _repr_html_(self) -> str:
         return self.render("html")
 

@@ -82,9 +82,18 @@ class Labels:
 
 
 def fixed_values(sweep: Sweep, labels: Labels) -> Text:
-    """The values that do not vary, as a sentence."""
-    fixed = [labels.setting(key, items[0]) for key, items in sweep.axes.items() if len(items) == 1]
-    return ("Fixed: ", *joined(fixed, ", "), ".") if fixed else ""
+    """The values that do not vary, and the models whose own values differ from them."""
+    fixed = {key: items[0] for key, items in sweep.axes.items() if len(items) == 1}
+    settings = joined([labels.setting(*item) for item in fixed.items()], ", ")
+    sentences: list[Text] = [("Fixed: ", *settings, ".")] if fixed else []
+    for name, taken in {case.name: case.values for case in sweep.cases}.items():
+        statement = sweep.statements[name]
+        own = {*statement.parameters, *(k for m in statement.methods.values() for k in m.symbols)}
+        if unused := [labels.symbol(key) for key in fixed if key in own and key not in taken]:
+            sentences.append(
+                (labels.model(name), " does not use the ", *joined(unused, ", "), " given.")
+            )
+    return joined(sentences, " ")
 
 
 def sources(sweep: Sweep, results: Sequence[Result], labels: Labels) -> str:

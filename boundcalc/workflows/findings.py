@@ -10,7 +10,7 @@ from boundcalc.exact.errors import InputError, shorten, suggestion
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Finding(Outcome, Displayed):
+class Finding(Displayed, Outcome):
     """One claim and its verdict. A demonstration has an `about`, and no formula in `claim`."""
 
     id: str
@@ -27,9 +27,6 @@ class Finding(Outcome, Displayed):
     @property
     def passed(self) -> bool:
         return self.verdict == self.expected if self.expected else self.verdict != "refuted"
-
-    def __repr__(self) -> str:
-        return f"<Finding {self.id}: {self.verdict}>"
 
     def __str__(self) -> str:
         from boundcalc.render.audit import finding_text
@@ -75,9 +72,6 @@ class Audit(Displayed):
             name = shorten(str(claim_id))
             raise InputError(f"this audit has no claim {name}{suggestion(name, by_id)}")
         return by_id[claim_id]
-
-    def __repr__(self) -> str:
-        return f"<Audit of {len(self.claims)} claims>"
 
     def __str__(self) -> str:
         from boundcalc.render.audit import audit_text

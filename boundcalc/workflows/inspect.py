@@ -39,7 +39,7 @@ class Inspection(Displayed):
     epsilon: Fraction | None = None
     delta: Fraction | None = None
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         from boundcalc.render.mdps import inspection_text
 
         return inspection_text(self)

@@ -1,9 +1,10 @@
 """`plot`: a certified quantity against one parameter, with a line for each model and method."""
 
-import os
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from typing import Annotated
 
+from pydantic import Field
 from sympy import Symbol
 
 from boundcalc.bounds.inputs import input_name
@@ -12,7 +13,7 @@ from boundcalc.exact.errors import InputError, shorten
 from boundcalc.exact.files import validate
 from boundcalc.exact.numbers import Value
 from boundcalc.formula.program import upper_bound
-from boundcalc.render.figure import MAX_LABELS, Figure, Line
+from boundcalc.render.figure import MAX_LABELS, WIDTH, Figure, Line
 from boundcalc.render.tabular import FilePath, Text, joined
 from boundcalc.workflows.captions import Labels, caveats, fixed_values, sources
 from boundcalc.workflows.counts import checked_outputs, output, outputs_of
@@ -27,6 +28,7 @@ _MEANINGS = {"epsilon": "Accuracy", "m": "Batch size"}
 class PlotSpec(SweepSpec):
     x: str | None = None
     y: str | None = None
+    width: Annotated[float, Field(ge=2.5, le=20)] | None = None
 
 
 def plot(
@@ -35,6 +37,8 @@ def plot(
     x: str | None = None,
     y: str | None = None,
     rename: Mapping[str, str] | None = None,
+    caption: str | None = None,
+    width: float | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
     **values: Value | Iterable[Value],
@@ -44,9 +48,9 @@ def plot(
     By default `x` is the parameter with the most values, and `y` is the trajectories, or the bound
     if no epsilon is given. Drawing needs the extra [plot].
     """
-    keys = {"method": method, "x": x, "y": y, "rename": rename or {}, "values": values}
-    spec = validate(PlotSpec, {"names": [os.fspath(name) for name in names], **keys}, "plot")
-    return sweep_figure(spec, jobs, progress)
+    keys = {"method": method, "x": x, "y": y, "rename": rename or {}, "width": width}
+    spec = validate(PlotSpec, {"names": names, "values": values, **keys}, "plot")
+    return sweep_figure(spec, jobs, progress).captioned(caption)
 
 
 def sweep_figure(spec: PlotSpec, jobs: int = 1, progress: Progress | None = None) -> Figure:
@@ -99,7 +103,8 @@ def sweep_figure(spec: PlotSpec, jobs: int = 1, progress: Progress | None = None
             for line, why in remarks.items()
         ),
     ]
-    return Figure(_axis(sweep, labels, x, True), _axis(sweep, labels, y, False), lines, (*notes,))
+    titles = _axis(sweep, labels, x, True), _axis(sweep, labels, y, False)
+    return Figure(*titles, lines, (*notes,), width=spec.width or WIDTH)
 
 
 def _default_y(sweep: Sweep, results: list[Result]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -47,7 +47,7 @@ class _Output(Schema):
     templates: dict[Literal["latex", "markdown", "html"], str] = {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(Displayed):
     files: Mapping[str, Status]
 
@@ -127,7 +127,7 @@ def _compare(built: Table | Figure, output: _Output, file: Path, check: bool) ->
         return text.encode(), present.replace(b"\r\n", b"\n") == text.encode()
     if unused := sorted(output.model_fields_set & {"label", "environment", "templates"}):
         raise InputError(f"a figure takes no {unused[0]}")
-    figure = replace(built, notes=(*filter(None, [output.caption]), *built.notes))
+    figure = built.captioned(output.caption)
     image_format = figures.format_of(file)
     if check:
         return b"", fingerprint(figure).encode() in present

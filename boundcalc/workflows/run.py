@@ -87,7 +87,7 @@ class Run(Displayed):
 
         return run_figure(self)
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         from boundcalc.render.runs import run_text
 
         return run_text(self)

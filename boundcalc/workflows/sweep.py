@@ -27,10 +27,19 @@ from boundcalc.workflows.rounding import with_rounded_m
 MAX_CELLS = 100_000
 GOALS = ("epsilon", "m", "trajectories")
 _BATCHES = 100
+_GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3}){2,}")  # a count pasted from a result
 
 
 def _listed(value: object) -> object:
     return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
+
+
+def _names(value: object) -> object:
+    """One name or path, or lists of them."""
+    if isinstance(value, list | tuple):
+        items = (each for item in value for each in (item if isinstance(item, list) else [item]))
+        return [str(item) if isinstance(item, Path) else item for item in items]
+    return [value]
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
@@ -39,9 +48,7 @@ Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 class Selection(Schema):
     """Which statements and methods to show, and what to call them."""
 
-    names: Annotated[
-        tuple[str, ...], BeforeValidator(lambda name: [name] if isinstance(name, str) else name)
-    ] = ()
+    names: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
     method: Words = ()
     rename: dict[str, str] = {}
 
@@ -88,6 +95,12 @@ def plan(spec: SweepSpec, default_points: int) -> Sweep:
     statements = {name: statement for name, (statement, _) in chosen.items()}
     axes = _axes(spec.values, list(statements.values()), default_points)
     taken = {name: _taken(statement, axes) for name, statement in statements.items()}
+    # A d that one model needs does not choose the case of another, which has features or a decay.
+    plain = {key for name, s in statements.items() if not s.cases for key in taken[name]}
+    for name, statement in statements.items():
+        choosing = {case.partition("=")[0] for case in statement.cases}.intersection(taken[name])
+        if choosing - plain:
+            taken[name] = [key for key in taken[name] if key not in choosing & plain]
     known = dict.fromkeys([*GOALS, *(key for s in statements.values() for key in s.parameters)])
     for key in axes:
         if not any(key in keys for keys in taken.values()):
@@ -129,6 +142,13 @@ def _axes(
     for key, value in values.items():
         if (name := input_name(key)) in axes:
             raise InputError(f"{name} is given twice")
+        if getattr(value, "ndim", 1) > 1:
+            raise InputError(f"{name}: a sweep takes a matrix as the path of an .npz file")
+        if name in GOALS[1:] and isinstance(value, str) and _GROUPED.fullmatch(value):
+            raise InputError(
+                f"{name}: commas separate values, so write {shorten(value)} without them, "
+                "or with a space after each if it is a list"
+            )
         try:
             axes[name] = expand(value, name in integers or name in GOALS[1:], default_points)
         except InputError as error:

@@ -56,8 +56,9 @@ def rates_table(spec: Selection) -> Table:
         listed = [pair for pair in derived if pair[1] or spec.method]
         for method, found in listed or derived * bool(spec.names):
             absent = Cell("—", (_absence(method) if method.unavailable else _NO_RATE,), "")
-            cells = [
-                _order("Õ", found[k], method.notation) if k in found else absent for k in _RATED
+            cells: list[Cell | Text] = [
+                _order("Õ", found[k], method.notation) if k in found else "" if found else absent
+                for k in _RATED
             ]
             rows.append((model, _source(method, methods, labels), *cells))
         rows += [(model, q.source, "", "", _quoted(q)) for q in _beside(name, statement)]

@@ -1,6 +1,5 @@
 """`table`: certified counts over a sweep, or one of the symbolic tables."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -53,7 +52,7 @@ def table(
     are formulas, rates, frameworks and coverage.
     """
     keys = {
-        "names": [os.fspath(name) for name in names] or None,
+        "names": names or None,
         "method": method,
         "columns": columns,
         "across": across,
@@ -86,4 +85,6 @@ def kind_of(name: str, kinds: Mapping[str, Kind[Built]]) -> Kind[Built]:
 
 def captioned(built: Table, caption: str | None) -> Table:
     """The user's words lead, and the fixed values and sources still follow."""
-    return replace(built, caption=joined([caption or "", built.caption], " "))
+    lead = (caption or "").rstrip()
+    stop = "." if lead and lead[-1] not in ".!?:;。" else ""
+    return replace(built, caption=joined([lead + stop, built.caption], " "))

@@ -51,7 +51,7 @@ class Verification(Displayed, Mapping[str, Verified]):
     def __len__(self) -> int:
         return len(self.models)
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         from boundcalc.render.verification import verification_text
 
         return verification_text(self)
@@ -67,13 +67,25 @@ def verify(
     progress: Progress | None = None,
 ) -> Verification:
     """Test the named models, or all, on random instances; or replay a file's counterexamples."""
-    for name in models:
-        model_named(name)
+    models = tuple(map(_model_name, models))
     if replay is not None:
         return _replayed(Path(replay), models, as_printed)
     names = list(dict.fromkeys(models or MODELS))
     work = partial(_searched, examples=examples, seed=seed, as_printed=as_printed)
     return Verification(dict(zip(names, mapped(work, names, jobs, progress), strict=True)), seed)
+
+
+def _model_name(name: str) -> str:
+    """A label such as cor-5.2 stands for its model."""
+    if name.endswith(".py"):
+        raise InputError(f"run {name} with pytest; verify takes only the paper's models")
+    if name not in MODELS:
+        from boundcalc.bounds.catalogue import catalogue
+
+        labelled = (entry.name for entry in catalogue() if name in entry.aliases)
+        name = next(labelled, name)
+    model_named(name)
+    return name
 
 
 def _examine(instance: Model, as_printed: bool) -> Checked:

@@ -19,7 +19,6 @@ REDUCTION = dict(SETTING, eps_gen="H*sqrt(40/m)", conf="sqrt(ln(1/delta))")
         (dict(conf="sqrt(c)", c="ln(1/delta)"), "conf may not depend on delta, except through"),
         (dict(eps_gen="H*sqrt(ln(1/delta)/m)", conf=1), "eps_gen may not depend on delta"),
         (dict(eps_gen="e/sqrt(m)", e=1), "e is built in"),
-        (dict(method=["solved"]), "method is one name"),
     ],
 )
 def test_values_that_would_change_the_theorem(changes, message):

@@ -69,7 +69,7 @@ def test_bad_plots(cli, theorem, values, message, tmp_path, monkeypatch):
 
 def test_a_missing_extra_is_named(cli, monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda module: None)
-    assert 'pip install ".[plot]"' in cli("plot linear-qv epsilon=0.1..1 -o f.png").err
+    assert 'pip install "boundcalc[plot]"' in cli("plot linear-qv epsilon=0.1..1 -o f.png").err
 
 
 def test_check_follows_the_data(cli, spec, monkeypatch):

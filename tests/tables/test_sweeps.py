@@ -156,6 +156,7 @@ def test_a_template_of_the_users_own(cli, theorem, tmp_path):
         (f"{SOLVED} epsilon=0.1,0.0.5", "cannot read"),
         (f"{SOLVED} epsilon=0.1,,0.2", "empty item"),
         (f"{SOLVED} trajectories=1,000,000", "commas separate values"),
+        (f"{SOLVED} m=24,269,867", "commas separate values"),
         (f"{SOLVED} epsilon=0..1", "add :linear"),
         (f"{SOLVED} epsilon=0...1", "not a range"),
         (f"{SOLVED} epsilon=0.1..1:999999999", "from 2 to 10,000"),
