@@ -155,6 +155,8 @@ def _mathtext(content: Text, width: int = 80) -> str:
             # Control characters of the right length hold its place while lines are broken.
             formulas.append(span.latex if isinstance(span, Math) else markup.number_latex(span))
             words += "\0" + "\1" * len(span.text)
-    wrapped = textwrap.fill(words, width, break_long_words=False, break_on_hyphens=False)
+    glued = words.replace(" = ", "\2")
+    wrapped = textwrap.fill(glued, width, break_long_words=False, break_on_hyphens=False)
+    wrapped = wrapped.replace("\2", " = ")
     remaining = iter(formulas)
     return re.sub("\0\1*", lambda _: f"${next(remaining)}$", wrapped.replace("$", r"\$"))

@@ -16,9 +16,10 @@ def text(content: Text) -> str:
 
 
 def latex(content: Text) -> str:
-    return _marked_up(
+    source = _marked_up(
         content, escape.latex, lambda math: f"${math.latex}$", lambda n: f"${number_latex(n)}$"
     )
+    return source.replace("$ = $", "$~=~$")  # a value stays on the line of its name
 
 
 def markdown(content: Text) -> str:

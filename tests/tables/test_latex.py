@@ -83,6 +83,13 @@ def test_six_columns_fit_a_paper_of_two_columns(cli, compiled):
     assert "δ=0.05" in text
 
 
+def test_a_table_too_wide_for_any_type_is_scaled_if_it_can_be(cli, compiled):
+    line = f"table linear-qv epsilon=0.1 {VALUES} --across method --columns m,T --format latex"
+    head = r"\documentclass[twocolumn]{article}\usepackage{booktabs,amsmath,amssymb,graphicx}"
+    text = compiled(f"{head}\\begin{{document}}{cli(line).out}\\end{{document}}")
+    assert "343,524,218,799,537,651,040" in text
+
+
 def test_a_long_table_goes_on_over_pages(theorem, compiled):
     path = theorem('[symbols]\na = "a"\n[define]\nbound = "a/m"')
     text = compiled(boundcalc.table(path, epsilon=1, a=range(5001, 5901)).render("latex"))
