@@ -11,7 +11,7 @@ import numpy as np
 
 from boundcalc import MDP
 from boundcalc.mdp.kernel import Kernel
-from tests.benchmarks.timing import report, seconds
+from tests.benchmarks.timing import in_turn, report, seconds
 
 # S, A, H, the states that can follow each action, and the ratio to reach.
 CASES = {"dense": (200, 5, 50, 200, 8), "sparse": (500, 6, 100, 3, 2)}
@@ -51,18 +51,18 @@ built = {}
 for name, (S, A, H, successors, _) in CASES.items():
     table = outcomes(S, A, successors)
     mdp = MDP((Kernel(table),) * H, (1, *[0] * (S - 1)))
-    built[name] = table, mdp, seconds(mdp.optimal_value)
-    report(f"{name} (S, A, H) = {S, A, H}", f"{built[name][2]:.3f} s")
+    built[name] = table, mdp
+    report(f"{name} (S, A, H) = {S, A, H}", f"{seconds(mdp.optimal_value):.3f} s")
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
     1e6 if sys.platform == "darwin" else 1e3
 )
 report("peak memory, before Storm is loaded", f"{peak:.0f} MB", "target: under 500 MB")
 if find_spec("stormpy") is None:
-    report("Storm", "skipped", "pip install 'stormpy>=2'")
+    report("Storm", "skipped", "pip install '.[bench]'")
 else:
-    for name, (table, mdp, mine) in built.items():
+    for name, (table, mdp) in built.items():
         solve = storm(table, mdp.horizon)
         assert solve() == mdp.optimal_value()
-        theirs = seconds(solve, 3)
+        theirs, mine = in_turn([solve, mdp.optimal_value], 7)
         report(f"{name}, Storm", f"{theirs:.3f} s")
         report(f"{name}, ratio", f"{theirs / mine:.1f}x", f"target: {CASES[name][4]}x or more")

@@ -5,7 +5,7 @@ import sympy
 from sympy import ceiling, log, sqrt
 
 import boundcalc
-from tests.benchmarks.timing import report, seconds
+from tests.benchmarks.timing import in_turn, report, seconds
 
 VALUES = {"delta": "0.05", "d": 10, "H": 20, "B_X": 1, "B_W": 20}
 
@@ -40,7 +40,7 @@ def ours(epsilon="0.1"):
 
 bisection = peer()
 assert bisection() == ours()
-theirs, mine = seconds(bisection, 30), seconds(ours, 30)
+theirs, mine = in_turn([bisection, ours], 50)
 report("linear-qv, solved, warm", f"{mine * 1000:.1f} ms")
 report("lambdify to mpmath, with bisection", f"{theirs * 1000:.1f} ms")
 report("ratio", f"{theirs / mine:.1f}x", "target: 2x or more")

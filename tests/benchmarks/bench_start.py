@@ -3,19 +3,23 @@
 import subprocess
 import sys
 
-from tests.benchmarks.timing import report, seconds
+from tests.benchmarks.timing import in_turn, report
 
 EXAMPLE = "-m boundcalc samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 B_W=20".split()
 
 
-def whole(*arguments):
+def command(*arguments):
     line = [sys.executable, *arguments]
-    return seconds(lambda: subprocess.run(line, check=True, stdout=subprocess.DEVNULL), 9)
+    return lambda: subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
 
 
-report("--help", f"{whole('-m', 'boundcalc', '--help'):.2f} s")
-report("samples, --method solved", f"{whole(*EXAMPLE, '--method', 'solved'):.2f} s")
-mine, imports = whole(*EXAMPLE), whole("-c", "import sympy, scipy.optimize")
-report("samples, all three methods", f"{mine:.2f} s")
-report("import sympy, scipy.optimize", f"{imports:.2f} s")
-report("ratio", f"{mine / imports:.1f}x")
+COMMANDS = {
+    "--help": command("-m", "boundcalc", "--help"),
+    "samples, --method solved": command(*EXAMPLE, "--method", "solved"),
+    "samples, all three methods": command(*EXAMPLE),
+    "import sympy, scipy.optimize": command("-c", "import sympy, scipy.optimize"),
+}
+times = in_turn(COMMANDS.values(), 9)
+for name, time in zip(COMMANDS, times, strict=True):
+    report(name, f"{time:.2f} s")
+report("ratio of the last two", f"{times[-2] / times[-1]:.1f}x")

@@ -6,13 +6,19 @@ from time import perf_counter
 
 def seconds(work, repeats=5):
     """The median time of `work()`, after one call to warm up."""
-    work()
-    times = []
-    for _ in range(repeats):
+    return in_turn([work], repeats)[0]
+
+
+def in_turn(works, repeats):
+    """The median time of each. They take turns, so that a busy moment slows them all alike."""
+
+    def timed(work):
         start = perf_counter()
         work()
-        times.append(perf_counter() - start)
-    return median(times)
+        return perf_counter() - start
+
+    _, *rounds = ([timed(work) for work in works] for _ in range(repeats + 1))
+    return [median(times) for times in zip(*rounds, strict=True)]
 
 
 def report(what, figure, target=""):
