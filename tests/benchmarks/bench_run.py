@@ -1,7 +1,7 @@
 """A run at m = 1e12 against one at m = 1e6."""
 
 import boundcalc
-from tests.benchmarks.timing import report, seconds
+from tests.benchmarks.timing import in_turn, report
 
 lake = boundcalc.MDP.from_gym("FrozenLake-v1", horizon=10)
 
@@ -11,7 +11,7 @@ for estimation in ("on-policy", "uniform"):
         # R is so wide that all 21 hypotheses stay feasible, and both runs do the same work.
         return boundcalc.run(lake, estimation=estimation, m=m, T=200, R=1e6)
 
-    small, large = seconds(lambda: run(10**6)), seconds(lambda: run(10**12))
+    small, large = in_turn([lambda: run(10**6), lambda: run(10**12)], 5)
     report(f"FrozenLake, H = 10, T = 200, {estimation}, m = 1e6", f"{small:.2f} s")
     report("m = 1e12", f"{large:.2f} s")
     report("ratio", f"{large / small:.2f}x", "target: 2x or less")
