@@ -116,10 +116,10 @@ def summed(tried: list[Checked], violation: Comparison | None, instance: Any) ->
 @contextmanager
 def _scratch_storage() -> Iterator[None]:
     """Even without a database, Hypothesis keeps caches, by default in the current folder."""
-    home: Any = storage_directory(intent_to_write=False)
+    home = storage_directory(intent_to_write=False)
     with TemporaryDirectory(prefix="boundcalc-") as scratch:
         set_hypothesis_home_dir(scratch)
         try:
             yield
         finally:
-            set_hypothesis_home_dir(getattr(home, "path", home))  # older versions give a Path
+            set_hypothesis_home_dir(home.path)

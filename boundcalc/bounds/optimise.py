@@ -72,13 +72,17 @@ def optimise(problem: Problem, goal: Goal, solve: Solver) -> Result:
 
 def _at_short_radius(problem: Problem, solve: Solver) -> Result:
     """An R that the user could have given is fixed too, so that what is printed is certified."""
-    if "R" in problem.method.open_symbols and "R" not in problem.given:
+    results = []
+    if "R" in problem.method.open_symbols and "R" in problem.scope and "R" not in problem.given:
         with suppress(NoAnswerError):
-            if (least := solve(problem, False).R) is not None:
-                short = Definition(Rational(Fraction(significant(least, _RADIUS_DIGITS))))
+            least = solve(problem, False).R or Fraction(0)
+            # For a target epsilon m may rise to meet a narrower R, and that is often cheaper.
+            has_target = "epsilon" in problem.given
+            for rounding in (ROUND_CEILING, ROUND_FLOOR)[: 1 + has_target]:
+                short = Definition(Rational(Fraction(significant(least, _RADIUS_DIGITS, rounding))))
                 pinned = problem.with_definitions({"R": short})
-                return solve(replace(pinned, free=(*problem.free, "R")), True)
-    return solve(problem, True)
+                results.append(solve(replace(pinned, free=(*problem.free, "R")), True))
+    return min(results, key=lambda result: result.m or 0) if results else solve(problem, True)
 
 
 class _Axis:

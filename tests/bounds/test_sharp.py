@@ -22,7 +22,8 @@ def assert_certified(result, model, epsilon, values):
     free = result.T, result.free["lambda"], result.free.get("eta", 0)
     R, bound, trajectories = oracle.sharp(model, result.m, *free, values, result.R)
     assert bound <= real(result.bound) <= real(epsilon)
-    assert real(epsilon) < oracle.sharp(model, result.m - 1, *free, values, result.R)[1]
+    needed, missed, _ = oracle.sharp(model, result.m - 1, *free, values, result.R)
+    assert real(epsilon) < missed or real(result.R) < needed
     assert 0 <= real(result.R) / R - 1 < 1e-4
     assert result.trajectories == trajectories
 

@@ -265,12 +265,16 @@ def with_array(old, new):
 
 # Each is too rare for the properties to meet at these sizes, or needs more than a clear message.
 RARE = {
-    "nul in applies": ("corollary", edited("corollary", "base", r"\u0000"), "null byte"),
-    "nul in a template's name": ("report", edited("report", "rows", r"\u0000"), "null byte"),
-    "nul in an output's name": ("report", edited("report", "out/", r"\u0000"), "null byte"),
+    "nul in applies": ("corollary", edited("corollary", "base", r"\u0000"), "embedded null"),
+    "nul in a template's name": ("report", edited("report", "rows", r"\u0000"), "embedded null"),
+    "nul in an output's name": ("report", edited("report", "out/", r"\u0000"), "embedded null"),
     "long key": ("mdp", edited("mdp", "start", "a b\\n" * 999), "unknown key"),
     "huge in a list": ("report", edited("report", "0.5]", f"[0x{'f' * 5000}]]"), "a list is not"),
-    "deep table": ("report", edited("report", "0.5]", "{" + "a." * 1200 + "a=1}]"), "a dict is"),
+    "deep table": (
+        "report",
+        edited("report", "0.5]", "{" + "a." * 700 + "a={" + "a." * 700 + "a=1}}]"),
+        "a dict is",
+    ),
     "no-break space": ("theorem", edited("theorem", "t = 1", "t =\xa01"), r"before '\xa01'"),
     "curly quotes": ("mdp", edited("mdp", '"SAS"', "“SAS”"), "before '“SAS”"),
     "quoted number": ("theorem", edited("theorem", "t = 1", "t = '1'"), "1, not the text '1'"),

@@ -78,7 +78,7 @@ def test_the_certificate_holds_at_the_parameters_that_ran(case):
     G = H * d * log(1 + T * factors.B_X**2 / (d * regulariser)) / T
     squares = regulariser * (2 * factors.B_W) ** 2 + (done.R + sigma) ** 2
     bound = sqrt(squares * ((H - 1) * G + np.expm1(G))) + H * sqrt(2 * log(6 * T / DELTA) / m)
-    assert radius <= done.R <= radius * 1.0001  # rounded up to six digits
+    assert radius <= done.R <= radius * 1.0001  # fixed at six digits
     assert bound == pytest.approx(float(done.certificate.bound), rel=1e-10)
     assert done.certificate.R == done.R
     assert done.certificate.bound <= EPSILON
