@@ -74,7 +74,7 @@ def _digits(m: int) -> int:
 
 def _free_names(problem: Problem) -> list[str]:
     symbols = problem.method.open_symbols
-    return [name for name, spec in symbols.items() if spec.free and name in problem.scope]
+    return [name for name, spec in symbols.items() if spec.is_reported and name in problem.scope]
 
 
 def _evaluate(

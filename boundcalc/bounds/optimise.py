@@ -12,7 +12,7 @@ from sympy import Rational
 
 from boundcalc.bounds.problem import NoAnswerError, Problem
 from boundcalc.bounds.relaxation import Estimate, Goal, estimate
-from boundcalc.bounds.results import Result
+from boundcalc.bounds.results import RADIUS_DIGITS, Result
 from boundcalc.exact.numbers import significant
 from boundcalc.formula.compiler import Definition
 
@@ -20,7 +20,6 @@ from boundcalc.formula.compiler import Definition
 Solver = Callable[[Problem, bool], Result]
 Point = tuple[Fraction, ...]
 
-_RADIUS_DIGITS = 6
 _MAX_MOVES = 12
 
 
@@ -79,7 +78,7 @@ def _at_short_radius(problem: Problem, solve: Solver) -> Result:
             # For a target epsilon m may rise to meet a narrower R, and that is often cheaper.
             has_target = "epsilon" in problem.given
             for rounding in (ROUND_CEILING, ROUND_FLOOR)[: 1 + has_target]:
-                short = Definition(Rational(Fraction(significant(least, _RADIUS_DIGITS, rounding))))
+                short = Definition(Rational(Fraction(significant(least, RADIUS_DIGITS, rounding))))
                 pinned = problem.with_definitions({"R": short})
                 results.append(solve(replace(pinned, free=(*problem.free, "R")), True))
     return min(results, key=lambda result: result.m or 0) if results else solve(problem, True)

@@ -96,26 +96,36 @@ def bind(method: Method, given: Mapping[str, Given]) -> Problem:
     scope = dict(method.scope)
     for name, value in own.items():
         scope[name] = Definition(value.expression, method.signatures.get(name, ()))
+    _check_references(method, own, scope)
+    used = reachable(method.roots, scope)
+    unset = {n: s for n, s in method.open_symbols.items() if n in used and n not in scope}
+    if missing := [name for name, spec in unset.items() if not spec.free and name not in RESERVED]:
+        raise MissingValueError(missing)
+    return Problem(method, own, scope, tuple(name for name, spec in unset.items() if spec.free))
+
+
+def _check_references(method: Method, own: Mapping[str, Given], scope: Scope) -> None:
+    """What a value may refer to. A name that the user forgot must not pick up the theorem's."""
+    functions = [name for name, definition in scope.items() if definition.parameters]
+    visible = {*own, *method.open_symbols, *functions, *RESERVED, *BUILT_IN}
     for name, value in own.items():
-        unknown = names_in(value.expression).difference(
-            scope, scope[name].parameters, method.symbols, RESERVED, BUILT_IN
-        )
-        if unknown:
-            hint = suggestion(min(unknown), [*scope, "log", *sorted(BUILT_IN)])
+        spec = method.symbols.get(name)
+        # A choice within the proof, such as R = 2*radius, may use the proof's names.
+        inner = scope if spec and (spec.free or spec.default) else ()
+        if unknown := names_in(value.expression).difference(visible, inner, scope[name].parameters):
+            hint = suggestion(min(unknown), ["log", *sorted(visible)])
             raise InputError(
                 f"{name} = {shorten(value.text)}, but {min(unknown)} has no value{hint}"
             )
     at_any_m = {name: each for name, each in scope.items() if name != "m"}
     for name, spec in method.symbols.items():
         for other in spec.independent_of:
-            if other in reachable([name], at_any_m):
+            stands_for_it = {other} | (
+                reachable([other], at_any_m) & set(own) - set(method.symbols)
+            )
+            if stands_for_it & reachable([name], at_any_m):
                 way = ", except through its argument" if method.signatures[name] else ""
                 raise InputError(f"{name} may not depend on {other}{way} ({name}: {spec.about})")
-    used = reachable(method.roots, scope)
-    unset = {n: s for n, s in method.open_symbols.items() if n in used and n not in scope}
-    if missing := [name for name, spec in unset.items() if not spec.free and name not in RESERVED]:
-        raise MissingValueError(missing)
-    return Problem(method, own, scope, tuple(name for name, spec in unset.items() if spec.free))
 
 
 def missing_message(statement: Statement, names: list[str]) -> str:

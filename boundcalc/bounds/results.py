@@ -7,6 +7,8 @@ from typing import Literal
 
 from boundcalc.exact.display import Displayed
 
+RADIUS_DIGITS = 6  # of an R that may be chosen, and of one that is printed
+
 # How m was chosen. "certified" meets the goal, but a better m has not been ruled out.
 Choice = Literal["least", "best", "certified", "closed form", "given"]
 

@@ -77,6 +77,11 @@ class SymbolSpec(Schema):
     independent_of: tuple[Key, ...] = ()
     default: Formula | None = None
     free: SearchRange | None = None
+    reported: StrictBool = False
+
+    @property
+    def is_reported(self) -> bool:
+        return self.reported or self.free is not None
 
 
 def _described(value: object) -> object:

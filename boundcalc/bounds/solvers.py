@@ -1,5 +1,6 @@
 """`samples` and `accuracy`: from a target to m, and from m or a budget to a bound."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -27,7 +28,7 @@ from boundcalc.bounds.statement import Method, Statement
 from boundcalc.exact.errors import InputError, UndecidedError, shorten, suggestion
 from boundcalc.formula.compiler import Definition, reachable
 from boundcalc.formula.program import decide
-from boundcalc.formula.syntax import Comparison, Condition, parse_condition
+from boundcalc.formula.syntax import Comparison, Condition, names_in, parse_condition
 
 Methods = str | Iterable[str] | None
 
@@ -140,13 +141,23 @@ def _compare(
 def _noting_ignored(result: Result, method: Method, given: Mapping[str, Given]) -> Result:
     """A value such as T pins one method, and must not seem to have pinned another."""
     ignored = [name for name in given if name in method.definitions and name != "trajectories"]
-    notes = (f"It computes its own {name}, and does not use the one given." for name in ignored)
+    notes = [f"It computes its own {name}, and does not use the one given." for name in ignored]
+    notes += [
+        f"The {name} given is taken to hold for every {parameter}, since it does not use it."
+        for name, value in given.items()
+        for parameter in method.signatures.get(name, ())
+        if parameter not in names_in(value.expression)
+    ]
     return replace(result, notes=(*result.notes, *notes))
 
 
 def select_methods(statement: Statement, chosen: Methods) -> list[Method]:
     """Those named, in a list or with commas between them; all, if there are none."""
-    names = chosen.split(",") if isinstance(chosen, str) else list(chosen or statement.methods)
+    names = (
+        re.split(r"\s*,\s*", chosen)
+        if isinstance(chosen, str)
+        else list(chosen or statement.methods)
+    )
     for name in names:
         if name not in statement.methods:
             raise InputError(

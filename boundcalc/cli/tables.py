@@ -177,9 +177,10 @@ def _sweep_keys(
     pairs = [text.partition("=") for text in renames or ()]
     if not all(key and label for key, _, label in pairs):
         raise InputError('--rename takes KEY=TEXT, as in --rename "linear-qv=Our model"')
+    names = [word for word in words or () if "=" not in word or word.lower().endswith(".toml")]
     keys = {
-        "names": [word for word in words or () if "=" not in word],
-        "values": assignments(word for word in words or () if "=" in word),
+        "names": names,
+        "values": assignments(word for word in words or () if word not in names),
         "method": joined(methods),
         "rename": {key: label for key, _, label in pairs},
     }

@@ -51,11 +51,14 @@ class Rates:
             return reduce(self._times, map(self.of, node.args))
         if node.is_Add and not any(term.could_extract_minus_sign() for term in node.args):
             return self.leading(map(self.of, node.args))
-        # Dropping a logarithm from a denominator is unsafe: 1/ln(1 + ε) grows like 1/ε.
-        if node.is_Pow and node.exp.is_Rational and (node.exp > 0 or not self._has_log(node.base)):
+        if node.is_Pow and node.exp.is_Rational:
+            exponent = Fraction(node.exp.p, node.exp.q)
+            # Dropping a logarithm from a denominator is unsafe: 1/ln(1 + ε) grows like 1/ε.
+            if exponent < 0 and self._has_log(node.base):
+                return self._raised(self._as_it_is(call("abs", node.base)), exponent)
             base = self.of(node.base)
-            if len(base) == 1 or node.exp > 0:
-                return self._raised(base, Fraction(node.exp.p, node.exp.q))
+            if len(base) == 1 or exponent > 0:
+                return self._raised(base, exponent)
         match function_name(node) if node.is_Function else None:
             case "ln" | "log2" | "log10":
                 return self._of_log(node.args[0])
@@ -67,6 +70,9 @@ class Rates:
                 return self.leading(map(self.of, node.args))
             case "critical":
                 return self._without(node.args[0], self.of(node.args[1]))
+        return self._as_it_is(node)
+
+    def _as_it_is(self, node: Expr) -> Rate:
         if names_in(node) & set(self.known):
             raise NoRateError
         return frozenset({frozenset({(node, Fraction(1))})})
@@ -123,7 +129,10 @@ class Rates:
         if node.is_Symbol and node.name in self.known:
             return self._of_log(self.expression(self.known[node.name]))
         if node.is_Symbol and node.name in self.regime.kept_logs:
-            return frozenset({frozenset({(call("ln", node), Fraction(1))})})
+            # Not negative, or it could cancel another term.
+            large, small = node.name in self.regime.large, node.name in self.regime.small
+            size = node if large else 1 / node if small else call("max", node, 1 / node)
+            return frozenset({frozenset({(call("ln", size), Fraction(1))})})
         if name == "exp":
             return self.of(node.args[0])
         if node.is_Pow or name == "power":

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_EVEN
 from fractions import Fraction
 from typing import Protocol
 
-from boundcalc.bounds.results import Result, Results
+from boundcalc.bounds.results import RADIUS_DIGITS, Result, Results
 from boundcalc.exact.numbers import exact_text, grouped, short_text, significant
 from boundcalc.render.text import bullets, heading, letter, wrap, wrap_items
 
@@ -78,8 +78,8 @@ def _answer(result: Result, leads_with_bound: bool) -> str:
 
 
 def _about(name: str, value: Fraction) -> str:
-    sign = "=" if significant(value, 6) == value else "≈"
-    return f"{name} {sign} {short_text(value, 6, ROUND_HALF_EVEN)}"
+    sign = "=" if significant(value, RADIUS_DIGITS) == value else "≈"
+    return f"{name} {sign} {short_text(value, RADIUS_DIGITS, ROUND_HALF_EVEN)}"
 
 
 class Grounded(Protocol):

@@ -20,6 +20,7 @@ from boundcalc.workflows.parallel import Progress, mapped
 
 FOLDER = THEOREMS / "claims"
 PROOFS = ("lem-F.2", "lem-F.3", "thm-5.2", "cor-5.1", "cor-5.2", "cor-5.8", "cor-5.9", "elsewhere")
+_CONSTANTS = {"e": "e = 2.718…", "pi": "pi = 3.141…"}  # shown, in case a variable was meant
 
 Job = tuple[str, Stated | Demonstration]  # with the name of its proof, if it is the paper's
 
@@ -109,8 +110,13 @@ def _examine(job: Job, seed: int) -> Finding:
         given=tuple(typed.get(each) or to_text(each) for each in claim.given),
         integers=tuple(name for name in variables if name in claim.integers),
         reals=tuple(name for name in variables if name not in claim.integers),
-        definitions=tuple(
-            _written(name, claim.scope[name]) for name in claim.scope if name in used
+        definitions=(
+            *(_written(name, claim.scope[name]) for name in claim.scope if name in used),
+            *(
+                text
+                for name, text in _CONSTANTS.items()
+                if name in used - {*variables, *claim.scope}
+            ),
         ),
         section=item.file.title if proof else "",
     )

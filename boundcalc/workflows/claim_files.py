@@ -15,7 +15,8 @@ from boundcalc.claims.domain import Domain, variables_of
 from boundcalc.exact.errors import InputError, shorten, suggestion
 from boundcalc.exact.files import Schema, read_toml, validate
 from boundcalc.formula.compiler import Definition, Scope
-from boundcalc.formula.syntax import Condition, canonical_name, parse, parse_condition
+from boundcalc.formula.functions import CONSTANTS
+from boundcalc.formula.syntax import Condition, canonical_name, names_in, parse, parse_condition
 
 MAX_CLAIMS = 200
 MAX_CONDITIONS = 50
@@ -139,6 +140,10 @@ def _claim(spec: ClaimSpec, setting: _Setting) -> Claim:
         scope={**setting.scope, **definitions(spec.define)},
         declared=setting.declared.union(listed),
     )
+    constants = set(CONSTANTS).difference(claim.declared, claim.scope)
+    for link in (link for condition in claim.given for link in condition.links):
+        if (names := names_in(link.difference)) and names <= constants:
+            raise InputError(f"{min(names)} is a constant; give your variable another name")
     claim = replace(claim, given=(*_bearing_on(claim, setting.requires), *claim.given))
     if unknown := claim.names & setting.functions - set(claim.scope):
         raise InputError(f"the function {min(unknown)} has no formula; give it one under define")

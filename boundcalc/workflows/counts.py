@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field, StrictBool, StrictInt
 
 from boundcalc.bounds.inputs import input_name
-from boundcalc.bounds.results import Result
+from boundcalc.bounds.results import RADIUS_DIGITS, Result
 from boundcalc.exact.errors import InputError, shorten, suggestion
 from boundcalc.exact.numbers import exact_text, short_text, significant
 from boundcalc.render.tabular import Cell, Column, Number, Table, Text, count, joined, rounded
@@ -85,7 +85,9 @@ def counts_table(spec: CountsSpec, jobs: int = 1, progress: Progress | None = No
 
 
 def outputs_of(sweep: Sweep) -> list[str]:
-    free = (key for s in sweep.statements.values() for key, p in s.parameters.items() if p.free)
+    free = (
+        key for s in sweep.statements.values() for key, p in s.parameters.items() if p.is_reported
+    )
     return list(dict.fromkeys([*_OUTPUTS, *free]))
 
 
@@ -160,7 +162,9 @@ def _result_cells(
 
 
 def _shown(key: str, value: Fraction | int, spec: CountsSpec) -> Number:
-    """Totals and bounds round up. m, T and the free parameters are exact."""
+    """Totals and bounds round up. m, T, the free parameters and an R that was fixed are exact."""
+    if key == "R" and significant(value, RADIUS_DIGITS) == value:
+        return Number(short_text(value, RADIUS_DIGITS), exact_text(value))
     is_short = key == "m" and spec.round_m and significant(value, spec.digits) == value >= 10**6
     if key in _ROUNDED or is_short:
         return rounded(value, spec.digits)

@@ -18,6 +18,8 @@ REDUCTION = dict(SETTING, eps_gen="H*sqrt(40/m)", conf="sqrt(ln(1/delta))")
     [
         (dict(conf="sqrt(c)", c="ln(1/delta)"), "conf may not depend on delta, except through"),
         (dict(eps_gen="H*sqrt(ln(1/delta)/m)", conf=1), "eps_gen may not depend on delta"),
+        (dict(conf="sqrt(ln(1/p))", p=0.05, delta="p"), "conf may not depend on delta"),
+        (dict(eps_gen="B/sqrt(m)"), "B has no value"),
         (dict(eps_gen="e/sqrt(m)", e=1), "e is built in"),
     ],
 )
@@ -55,8 +57,10 @@ def test_xi_must_look_concave_and_rising(xi):
 @pytest.mark.parametrize(
     ("requires", "define", "expected"),
     [
-        ("", 'm = "1/ln(1 + epsilon^2)"', "1/ln(1 + epsilon^2)"),
+        ("", 'm = "1/ln(1 + epsilon^2)"', "1/abs(ln(1 + epsilon^2))"),
         ("", 'm = "-N/ln(1 - epsilon)"', "-N/ln(1 - epsilon)"),
+        ('"0 < N < 1"', 'm = "ln(epsilon)/ln(N)"', "1/abs(ln(N))"),
+        ('"0 < N < 1"', 'bound = "ln(1/N)/m"', "ln(1/N)/epsilon"),
         ('"sqrt(m) >= N"', 'bound = "1/m"', "1/epsilon + N^2"),
         ('"N/m <= 1/2"', 'bound = "1/m"', "1/epsilon + N"),
         ('"m >= N*ln(m)"', 'bound = "1/m"', "1/epsilon + N"),
@@ -65,10 +69,10 @@ def test_xi_must_look_concave_and_rising(xi):
     ],
 )
 def test_a_rate_drops_nothing_that_grows(theorem, requires, define, expected):
-    path = theorem(f'requires = [{requires}]\nsymbols = {{ N = "" }}\n[define]\n{define}')
+    kept = str("ln(1/N)" in define).lower()
+    path = theorem(f"requires = [{requires}]\nsymbols.N.keep_log = {kept}\n[define]\n{define}")
     found = rates(boundcalc.show(path).methods["solved"]).get("m")
-    terms = found and set(to_text(found).split(" + ", "ln" not in expected))
-    assert terms == (expected and set(expected.split(" + ", "ln" not in expected)))
+    assert (found and to_text(found)) == expected
 
 
 def test_the_printed_sharp_values_pass_when_pasted_back(cli):
@@ -112,3 +116,27 @@ def test_a_bound_below_the_smallest_number_rounds_up_to_it(theorem):
 def test_show_refuses_values_that_it_would_ignore():
     with pytest.raises(InputError, match="not foo"):
         boundcalc.show("cor-5.3", decay="exponential", foo=1)
+
+
+def test_a_forgotten_name_does_not_take_the_value_of_one_in_the_proof():
+    with pytest.raises(InputError, match="x has no value"):
+        boundcalc.samples("finite-class", method="sharp", N="2^x", **SETTING)
+
+
+def test_a_conf_that_ignores_delta_is_pointed_out():
+    [note] = boundcalc.samples("thm-5.1", **REDUCTION | {"conf": 1.74})["solved"].notes
+    assert "for every delta" in note
+
+
+@pytest.mark.parametrize(("claim", "given"), [("1/e <= 1", "e > 0"), ("pi >= 1", "0 < pi < 9")])
+def test_a_constant_is_not_mistaken_for_a_variable(claim, given):
+    with pytest.raises(InputError, match="is a constant"):
+        boundcalc.audit(claim=claim, given=given)
+    assert "…" in boundcalc.audit(claim=claim)["claim"].definitions[0]
+
+
+def test_a_table_shows_the_radius_that_sharp_certifies(cli):
+    values = "finite-class --method sharp epsilon=0.1 delta=0.05 d=4 H=5 B_X=1 B_W=1 N=9"
+    sharp = cli(f"samples {values} --json").json["results"]["sharp"]
+    assert sharp["eta"] == "0"
+    assert f" {sharp['R']} " in cli(f"table {values}").out
