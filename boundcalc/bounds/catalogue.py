@@ -67,6 +67,11 @@ def load(name: Name, case: str | None = None) -> Statement:
     return _built_in(file.path, case) if file.is_built_in else _assemble(file, case)
 
 
+def is_path(name: str) -> bool:
+    """Whether it stands for a user's file, and not for something built in."""
+    return name.lower().endswith(".toml") or Path(name).name != name
+
+
 def catalogue() -> Catalogue:
     """The built-in statements."""
     by_path = [(path, _read_built_in(path)) for path in sorted(_paths().values())]
@@ -110,7 +115,7 @@ def _read(path: Path) -> _File:
 
 def _find(name: str, folder: Path) -> _File:
     key = (Path(name).stem if Path(name).is_relative_to(THEOREMS) else name).lower()
-    if key not in _paths() and (name.lower().endswith(".toml") or Path(name).name != name):
+    if key not in _paths() and is_path(name):
         return _read(folder / name)
     if path := _paths().get(key) or _aliases().get(key):
         return _read_built_in(path)

@@ -73,18 +73,15 @@ class Problem:
         spec = self.method.symbols.get(name)
         if name not in self.scope or self.scope[name].parameters:
             return
-        if self.waits([name]):
-            if spec and not spec.depends_on_m and "m" in reachable([name], self.scope):
-                raise InputError(f"{name} = {shorten(value.text)}, but it may not depend on m")
-            if spec and spec.integer:
-                raise InputError(f"{name} = {shorten(value.text)}, but it must be a whole number")
-            return
+        waits = self.waits([name])
+        if waits and spec and not spec.depends_on_m and "m" in reachable([name], self.scope):
+            raise InputError(f"{name} = {shorten(value.text)}, but it may not depend on m")
         try:
-            if not value.expression.is_Rational:
+            if not waits and not value.expression.is_Rational:
                 Program(self.scope, [Symbol(name)])
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        if spec and spec.integer and not is_whole(name, self.scope):
+        if spec and spec.integer and (waits or not is_whole(name, self.scope)):
             raise InputError(f"{name} = {shorten(value.text)}, but it must be a whole number")
 
 
@@ -97,6 +94,7 @@ def bind(method: Method, given: Mapping[str, Given]) -> Problem:
     for name, value in own.items():
         scope[name] = Definition(value.expression, method.signatures.get(name, ()))
     _check_references(method, own, scope)
+    _check_independence(method, own, scope)
     used = reachable(method.roots, scope)
     unset = {n: s for n, s in method.open_symbols.items() if n in used and n not in scope}
     if missing := [name for name, spec in unset.items() if not spec.free and name not in RESERVED]:
@@ -117,13 +115,16 @@ def _check_references(method: Method, own: Mapping[str, Given], scope: Scope) ->
             raise InputError(
                 f"{name} = {shorten(value.text)}, but {min(unknown)} has no value{hint}"
             )
+
+
+def _check_independence(method: Method, own: Mapping[str, Given], scope: Scope) -> None:
+    """A name of the user's own counts as the symbol that it feeds: p is delta in delta=p."""
     at_any_m = {name: each for name, each in scope.items() if name != "m"}
+    undeclared = set(own) - set(method.symbols)
     for name, spec in method.symbols.items():
         for other in spec.independent_of:
-            stands_for_it = {other} | (
-                reachable([other], at_any_m) & set(own) - set(method.symbols)
-            )
-            if stands_for_it & reachable([name], at_any_m):
+            barred = {other} | (reachable([other], at_any_m) & undeclared)
+            if barred & reachable([name], at_any_m):
                 way = ", except through its argument" if method.signatures[name] else ""
                 raise InputError(f"{name} may not depend on {other}{way} ({name}: {spec.about})")
 

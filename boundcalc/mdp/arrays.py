@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from boundcalc.exact.errors import InputError, shorten
 from boundcalc.mdp.building import RawRow, RawTable, build, check_outcomes
-from boundcalc.mdp.limits import MAX_ENTRIES, MAX_HORIZON, MAX_OUTCOMES, at_most, whole
+from boundcalc.mdp.limits import MAX_ENTRIES, MAX_OUTCOMES, at_most, read_horizon, whole
 from boundcalc.mdp.origin import Origin
 from boundcalc.mdp.process import MDP
 
@@ -35,9 +35,7 @@ def from_arrays(form: ArrayForm, horizon: object, origin: Origin | None = None) 
         raise InputError("s_indices and a_indices go with the layout pairs, which needs both")
     P, r = as_array("transitions", transitions), as_array("rewards", rewards)
     steps = len(P) if layout[0] == "H" and P.ndim == 4 else None
-    if horizon is None and steps is None:
-        raise InputError("the horizon is missing; give it as in H=20")
-    H = whole("H", steps if horizon is None else horizon, 1, MAX_HORIZON)
+    H = read_horizon(steps if horizon is None else horizon)
     if steps not in (None, H):
         raise InputError(f"H = {H}, but the transitions have {steps} steps")
     if layout == "pairs":

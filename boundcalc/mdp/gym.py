@@ -7,7 +7,7 @@ from typing import Any
 
 from boundcalc.exact.errors import InputError, require_extra, shorten, suggestion
 from boundcalc.mdp.building import RawRow, build
-from boundcalc.mdp.limits import MAX_HORIZON, whole
+from boundcalc.mdp.limits import read_horizon
 from boundcalc.mdp.origin import Origin
 from boundcalc.mdp.process import MDP
 
@@ -19,9 +19,7 @@ def from_gym(environment: Any, horizon: object, arguments: Mapping[str, Any]) ->
     require_extra("gymnasium", "gym")
     import gymnasium
 
-    if horizon is None:
-        raise InputError("the horizon is missing; give it as in H=20")
-    H = whole("H", horizon, 1, MAX_HORIZON)
+    H = read_horizon(horizon)
     if isinstance(environment, str):
         environment = _make(environment, arguments)
     elif arguments or not isinstance(environment, gymnasium.Env):

@@ -51,12 +51,13 @@ class Kernel:
         self.reward = tuple(
             tuple(means[s * self.actions : (s + 1) * self.actions]) for s in range(self.states)
         )
-        self._flat_weights = np.array([*chain(*self._weights)], dtype=object)
-        self._flat_targets = np.array([*chain(*self._targets)])
-        self._row_starts = np.array([0, *accumulate(map(len, rows[:-1]))])
         self._matrix = None
         if self.states > 16 and sum(map(len, rows)) >= _DENSE_FROM * len(rows) * self.states:
             self._matrix = fmpz_mat([self._dense(index) for index in range(len(rows))])
+        else:
+            self._flat_weights = np.array([*chain(*self._weights)], dtype=object)
+            self._flat_targets = np.array([*chain(*self._targets)])
+            self._row_starts = np.array([0, *accumulate(map(len, rows[:-1]))])
 
     def expected(self, values: Sequence[int]) -> list[int]:
         """`denominator` times E[values[s']], for each state and action in order."""

@@ -35,6 +35,12 @@ def whole(name: str, value: object, least: int, most: int | None = None) -> int:
     return int(number)
 
 
+def read_horizon(value: object) -> int:
+    if value is None:
+        raise InputError("the horizon is missing; give it as in H=20")
+    return whole("H", value, 1, MAX_HORIZON)
+
+
 def common_denominator(values: Iterable[Fraction]) -> int:
     """Stops as soon as it is too long, where `lcm` of them all could take hours."""
     common = 1

@@ -5,7 +5,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from boundcalc.bounds.catalogue import THEOREMS
+from boundcalc.bounds.catalogue import THEOREMS, is_path
 from boundcalc.claims.domain import Domain
 from boundcalc.claims.judge import judge
 from boundcalc.exact.errors import InputError, shorten, suggestion
@@ -52,7 +52,7 @@ def audit(
             parse_condition(str(text))  # its own message is plainer than the schema's
         spec = validate(ClaimSpec, {"claim": claim, "given": given, "integer": integer}, "audit")
         work = [("", lone_claim(spec) if source is None else read_claims(Path(source), spec)[0])]
-    elif source is not None and _is_file(source):
+    elif source is not None and (not isinstance(source, str) or is_path(source)):
         work = [("", stated) for stated in read_claims(Path(source))]
     else:
         work, errata = _of_the_paper(None if source is None else str(source))
@@ -62,11 +62,6 @@ def audit(
 
 def read_errata() -> list[Erratum]:
     return [Erratum(name, **entry) for name, entry in read_toml(FOLDER / "errata.toml").items()]
-
-
-def _is_file(source: str | PathLike[str]) -> bool:
-    name = str(source)
-    return not isinstance(source, str) or name.lower().endswith(".toml") or Path(name).name != name
 
 
 def _of_the_paper(part: str | None) -> tuple[list[Job], list[Erratum]]:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 from sympy import Symbol
 
+from boundcalc.bounds.catalogue import is_path
 from boundcalc.bounds.results import Result
 from boundcalc.bounds.statement import Statement
 from boundcalc.exact.errors import InputError, shorten, suggestion
@@ -103,23 +103,19 @@ def sources(sweep: Sweep, results: Sequence[Result], labels: Labels) -> str:
     for case, result in zip(sweep.cases, results, strict=True):
         if result.reason is None and result.source not in cited.setdefault(case.method, {}):
             cited[case.method][result.source] = None
-            from_paper |= is_built_in(case.name) and any(map(str.isdigit, result.source))
+            from_paper |= not is_path(case.name) and any(map(str.isdigit, result.source))
             repaired |= bool(result.repairs)
     if not cited:
         return ""
     listed = "; ".join(f"{_merged(each)} ({labels.method(name)})" for name, each in cited.items())
     mended = ", with boundcalc's errata applied" * repaired
-    whose = "" if all(map(is_built_in, sweep.statements)) else " for the built-in models"
+    whose = " for the built-in models" if any(map(is_path, sweep.statements)) else ""
     return f"Sources: {listed}." + f" Numbering{whose} follows {PAPER}{mended}." * from_paper
 
 
 def caveats(results: Iterable[Result], labels: Labels) -> list[str]:
     found = (f"{labels.method(r.method)}: {r.caveat}" for r in results if r.caveat and not r.reason)
     return list(dict.fromkeys(found))
-
-
-def is_built_in(name: str) -> bool:
-    return Path(name).name == name and not name.lower().endswith(".toml")
 
 
 def _merged(citations: Iterable[str]) -> str:

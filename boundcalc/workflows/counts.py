@@ -9,6 +9,7 @@ from pydantic import Field, StrictBool, StrictInt
 
 from boundcalc.bounds.inputs import input_name
 from boundcalc.bounds.results import RADIUS_DIGITS, Result
+from boundcalc.bounds.statement import OUTPUTS
 from boundcalc.exact.errors import InputError, shorten, suggestion
 from boundcalc.exact.numbers import exact_text, short_text, significant
 from boundcalc.render.tabular import Cell, Column, Number, Table, Text, count, joined, rounded
@@ -17,7 +18,6 @@ from boundcalc.workflows.parallel import Progress
 from boundcalc.workflows.sweep import Case, Sweep, SweepSpec, Words, plan, solve
 
 DEFAULT_POINTS = 5
-_OUTPUTS = ("m", "T", "R", "bound", "trajectories")
 _ROUNDED = {"R": "radii", "bound": "bounds", "trajectories": "totals"}
 _DASH = "—"
 
@@ -88,7 +88,7 @@ def outputs_of(sweep: Sweep) -> list[str]:
     free = (
         key for s in sweep.statements.values() for key, p in s.parameters.items() if p.is_reported
     )
-    return list(dict.fromkeys([*_OUTPUTS, *free]))
+    return list(dict.fromkeys([*OUTPUTS, *free]))
 
 
 def checked_outputs(sweep: Sweep, asked: Iterable[str]) -> list[str]:
@@ -103,7 +103,7 @@ def checked_outputs(sweep: Sweep, asked: Iterable[str]) -> list[str]:
 
 
 def output(result: Result, key: str) -> Fraction | int | None:
-    return getattr(result, key) if key in _OUTPUTS else result.free.get(key)
+    return getattr(result, key) if key in OUTPUTS else result.free.get(key)
 
 
 def _default_outputs(sweep: Sweep, results: list[Result], only_one: bool) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from sympy import Add, Expr, Mul, Pow, Symbol
 
-from boundcalc.bounds.catalogue import GROUPS, THEOREMS, catalogue
+from boundcalc.bounds.catalogue import GROUPS, THEOREMS, catalogue, is_path
 from boundcalc.bounds.outline import equations, rates
 from boundcalc.bounds.statement import Method, Statement
 from boundcalc.exact.files import Schema, read_toml, validate
@@ -13,7 +13,7 @@ from boundcalc.formula.compiler import reachable
 from boundcalc.formula.printing import to_latex
 from boundcalc.formula.syntax import function_name, parse
 from boundcalc.render.tabular import Cell, Column, Math, Table, Text, formula
-from boundcalc.workflows.captions import PAPER, Labels, is_built_in
+from boundcalc.workflows.captions import PAPER, Labels
 from boundcalc.workflows.sweep import Selection, selected
 
 _ORDERS = {"Õ": r"\tilde{O}", "O": "O", "Ω": r"\Omega"}
@@ -128,7 +128,7 @@ def _leading_columns(labels: Labels) -> tuple[Column, Column]:
 
 
 def _numbering(spec: Selection) -> str:
-    return f" Numbering follows {PAPER}." * all(map(is_built_in, spec.names))
+    return "" if any(map(is_path, spec.names)) else f" Numbering follows {PAPER}."
 
 
 def _model(name: str, labels: Labels) -> Cell:
@@ -199,7 +199,7 @@ def _quotes() -> tuple[_Quote, ...]:
 
 
 def _beside(name: str, statement: Statement) -> list[_Quote]:
-    return [quote for quote in _quotes() if is_built_in(name) and quote.model == statement.name]
+    return [quote for quote in _quotes() if not is_path(name) and quote.model == statement.name]
 
 
 def _quoted(quote: _Quote) -> Cell:
