@@ -23,7 +23,7 @@ from .solving.evaluation import gain as gain
 from .solving.solve import solve as solve
 from .solving.solvers import accuracy as accuracy
 from .solving.solvers import samples as samples
-from .statements.catalogue import catalogue as catalogue
+from .statements.listing import catalogue as catalogue
 from .statements.show import show as show
 from .statements.typesetting import typeset as typeset
 from .support.assignments import assignments as assignments

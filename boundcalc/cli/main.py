@@ -1,4 +1,4 @@
-"""The `boundcalc` program: its commands, and how errors become exit statuses."""
+"""The `boundcalc` program: its process, and how errors become exit statuses."""
 
 import atexit
 import gc
@@ -6,96 +6,12 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable
-from typing import Annotated, Any
-
-import typer
-from typer.core import TyperGroup
 
 from boundcalc import BoundcalcError, InputError
-from boundcalc.cli import (
-    audit_command,
-    calculator,
-    compare_command,
-    derive_command,
-    inspect_command,
-    run_commands,
-    solve_command,
-    table_commands,
-    verify_command,
-)
 from boundcalc.cli.streams import guarded_streams
 
 _INTERRUPTED = 130  # the status that Typer gives Ctrl-C
 _VALUE_AS_OPTION = re.compile(r"--(epsilon|delta|trajectories|lambda|V_max|B_[XW]|[dmAHNRST])(=|$)")
-
-_JOBS: dict[str, list[Callable[..., None]]] = {
-    "Read a theorem": [calculator.list_statements, calculator.show],
-    "Compute with it": [
-        calculator.samples,
-        calculator.accuracy,
-        calculator.evaluate,
-        derive_command.derive,
-        solve_command.solve,
-        compare_command.compare,
-        calculator.gain,
-        calculator.dominance,
-    ],
-    "Put it in a paper": [table_commands.table, table_commands.plot, table_commands.report],
-    "Check a proof": [audit_command.audit, verify_command.verify],
-    "Work on your own MDP": [inspect_command.inspect, run_commands.run, run_commands.size],
-}
-
-
-def _name(command: Callable[..., None]) -> str:
-    return command.__name__.removesuffix("_statements")
-
-
-class _ByJob(TyperGroup):
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for job, commands in _JOBS.items():
-            names = map(_name, commands)
-            with formatter.section(job):
-                formatter.write_dl(
-                    [(f"{name:9}", self.commands[name].get_short_help_str(80)) for name in names]
-                )
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"boundcalc {version('boundcalc')}")
-        raise typer.Exit
-
-
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    """Certified bounds and exact checks for learning theory.
-
-    `boundcalc COMMAND --help` gives a command's options and an example.
-
-    Exit status: 0 done; 1 a check failed or no method answered; 2 bad input; 3 undecided.
-    """
-
-
-def application(first_word: str | None) -> typer.Typer:
-    """Typer takes time over each command that it has. So where one is named, it gets only that."""
-    app = typer.Typer(
-        cls=_ByJob,
-        callback=_options,
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    commands = {_name(command): command for job in _JOBS.values() for command in job}
-    for name in [first_word] if first_word in commands else commands:
-        app.command(name)(commands[name])
-    return app
 
 
 def program() -> None:
@@ -108,6 +24,8 @@ def program() -> None:
 
 
 def main(arguments: list[str]) -> None:
+    from boundcalc.cli.application import application  # after `program` has set the collector
+
     with guarded_streams(), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
         try:

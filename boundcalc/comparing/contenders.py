@@ -64,7 +64,7 @@ class Contender:
             for name in standing.conventions
             if not self.setting.conventions[name].is_lifted(values)
         )
-        method = replace(self.method, standing=replace(standing, conventions=kept))
+        method = replace(self.method, standing=standing._replace(conventions=kept))
         return replace(self, method=method)
 
     def heeds(self, symbol: str) -> bool:

@@ -27,8 +27,7 @@ class Step(NamedTuple):
     source: Node
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(NamedTuple):
     outer: tuple[int, ...]  # the slots around it that it reads
     setup: list[Step]
     steps: list[Step]  # those that depend on the variable

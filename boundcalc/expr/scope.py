@@ -1,8 +1,8 @@
 """Definitions, and the one rule for what a name means."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from boundcalc.expr.functions import CONSTANTS, FUNCTIONS, GREEK, OF_A_VECTOR, Function
 from boundcalc.expr.nodes import BINDERS, Node, symbol
@@ -17,8 +17,7 @@ class Blank(str):
     """A number that is put in after compiling, under this name."""
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(NamedTuple):
     """A named formula, or a function if it has parameters. Python may supply a function."""
 
     body: Node | Blank | Callable[..., Interval]
@@ -28,8 +27,7 @@ class Definition:
 Scope = Mapping[str, Definition]
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(NamedTuple):
     """A name whose value the caller has: an input, a parameter, or a binder's variable."""
 
     name: str

@@ -181,7 +181,7 @@ class _Parser(Tokens):
         start, terms = self.position, [self.product()]
         while sign := self.take("+", "-"):
             terms.append(self.product() if sign == "+" else negate(self.product()))
-        return self.placed(add(*terms), start)
+        return self.placed(add(*terms), start) if terms[1:] else terms[0]
 
     def product(self) -> Node:
         start, factors, divided = self.position, [self.signed()], False
@@ -189,7 +189,7 @@ class _Parser(Tokens):
         while (sign := self.take("*", "/")) or (self.token == "√" and not divided):
             factor, divided = self.signed(), sign == "/"
             factors.append(reciprocal(factor) if divided else factor)
-        return self.placed(multiply(*factors), start)
+        return self.placed(multiply(*factors), start) if factors[1:] else factors[0]
 
     def signed(self) -> Node:
         self.deeper()

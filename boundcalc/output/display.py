@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from html import escape
 from typing import ClassVar, TypeVar
 
 from boundcalc.output.escape import printable
@@ -38,6 +37,8 @@ class Displayed(Recorded):
         return str(self)
 
     def _repr_html_(self) -> str | None:
+        from html import escape
+
         return f"<pre>{escape(str(self))}</pre>"
 
 

@@ -20,8 +20,9 @@ from boundcalc.publish.rate_notes import grounds_of_rates, hidden_logs
 from boundcalc.publish.rate_rows import RatesSpec
 from boundcalc.publish.rate_scale import RateScale, in_logs, keeping_logs, marked_logs
 from boundcalc.publish.sweep import Selection, selected
-from boundcalc.statements.catalogue import PAPER, catalogue, is_path
+from boundcalc.statements.catalogue import PAPER, is_path
 from boundcalc.statements.labels import Labels
+from boundcalc.statements.listing import catalogue
 from boundcalc.statements.outline import equations, order_sign
 from boundcalc.statements.statement import Method, Statement
 from boundcalc.support.errors import InputError

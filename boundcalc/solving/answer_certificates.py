@@ -1,9 +1,8 @@
 """What the certificates of `samples`, `accuracy` and `evaluate` say."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from boundcalc.coq.certificate import NoCertificateError
 from boundcalc.expr.nodes import Comparison, Condition, Node, call, number, symbol
@@ -52,8 +51,7 @@ def claim_conditions(
     return defined, held
 
 
-@dataclass(frozen=True)
-class SizeWorking:
+class SizeWorking(NamedTuple):
     problem: Problem
     goal: Comparison | None
 
@@ -137,8 +135,7 @@ class SizeWorking:
         return applied_to(library_theorems()[name], module, numbers), remarks
 
 
-@dataclass(frozen=True)
-class OutputsWorking:
+class OutputsWorking(NamedTuple):
     problem: Problem
 
     def header(self, answer: Answer) -> list[str]:

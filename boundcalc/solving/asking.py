@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from boundcalc.expr.lexing import NAME, canonical_name
@@ -193,9 +192,8 @@ def _request(statement: Statement, unknown: str, named: Mapping[str, object]) ->
     keys = taken_by(statement, {k: v if isinstance(v, str) else "" for k, v in values.items()})
     request = read_request(statement, {key: values[key] for key in keys}, statement.roles.askable)
     given = {key: value for key, value in request.given.items() if key != unknown}
-    return replace(
-        request, given=given, inputs={k: request.inputs[k] for k in keys if k != unknown}
-    )
+    inputs = {key: request.inputs[key] for key in keys if key != unknown}
+    return request._replace(given=given, inputs=inputs)
 
 
 def _takes(statement: Statement) -> set[str]:

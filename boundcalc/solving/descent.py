@@ -6,6 +6,7 @@ They use only the four operations and `fsum`, which IEEE 754 fixes to the last b
 
 from collections.abc import Callable, Sequence
 from math import fsum
+from operator import mul
 
 Vector = Sequence[float]
 # At a point: the objective, and then each constraint's slack, which is not to be negative.
@@ -136,7 +137,7 @@ def _updated(inverse: Sequence[Vector], s: Vector, y: Vector, saved: float) -> S
 
 
 def _dot(a: Vector, b: Vector) -> float:
-    return fsum(u * v for u, v in zip(a, b, strict=True))
+    return fsum(map(mul, a, b))
 
 
 def _times(matrix: Sequence[Vector], vector: Vector) -> list[float]:

@@ -89,7 +89,7 @@ class MethodOutputs:
 
     def scope(self) -> dict[str, Definition]:
         return {
-            self.prefix + name: replace(each, body=self.renamed(each.body, each.parameters))
+            self.prefix + name: each._replace(body=self.renamed(each.body, each.parameters))
             if isinstance(each.body, Node)
             else each
             for name, each in self.problem.scope.items()

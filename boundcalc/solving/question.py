@@ -1,15 +1,13 @@
 """A question: an unknown, a goal and a direction."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from boundcalc.expr.nodes import Comparison, Node
 
 Direction = Literal["least", "greatest"]
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     """`samples` asks for the least m with bound <= epsilon. The goal's first link guides a search.
 
     With an `objective`, the direction is that of its value, and not of the unknown's.
@@ -23,4 +21,4 @@ class Question:
     first: bool = False  # where the goal first holds, and not from where it holds for good
 
     def subject_to(self, links: list[Comparison]) -> "Question":
-        return replace(self, goal=(*self.goal, *links))
+        return self._replace(goal=(*self.goal, *links))

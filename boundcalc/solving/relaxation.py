@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from flint import arb
 
@@ -30,8 +30,7 @@ _UNDEFINED = 1e6  # the cost of a point at which a formula has no value
 _SMOOTH = dict.fromkeys(("ceil", "floor"), Definition(symbol("x"), ("x",)))
 
 
-@dataclass(frozen=True)
-class RelaxedValue:
+class RelaxedValue(NamedTuple):
     """Natural logarithms of a free parameter's best value, and of the ends of its range."""
 
     best: float
@@ -66,7 +65,7 @@ def estimate(problem: Problem, question: Question) -> dict[str, RelaxedValue]:
         box = [(0.0, _LN_MAX_M), *((each.low, each.high) for each in ranges)]
         _, *found = minimise(measure, start(ranges), box)
     return {
-        name: replace(each, best=best)
+        name: each._replace(best=best)
         for name, best, each in zip(problem.free, found, ranges, strict=True)
     }
 

@@ -1,9 +1,9 @@
 """A statement together with a user's values, which may choose one of its cases."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boundcalc.expr.nodes import number
 from boundcalc.expr.scope import Definition
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 _SETS = ("features", "kernel")
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     statement: Statement
     given: Mapping[str, Given]
     inputs: Mapping[str, str]  # every value as it was written, for the result to repeat

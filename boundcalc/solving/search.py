@@ -8,8 +8,8 @@ it. The search sees integers, the steps of an `Axis`.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from math import isqrt
+from typing import NamedTuple
 
 from boundcalc.numeric.crossing import middle
 from boundcalc.output.text import letter
@@ -69,8 +69,7 @@ class Searchable(ABC):
         return True
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     """Steps. With no `step`, `is_least` says that every one was ruled out."""
 
     step: int | None

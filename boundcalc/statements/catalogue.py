@@ -1,16 +1,14 @@
 """Finds statements by name, by the paper's label or by path, and follows what they apply."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
-from boundcalc.output.display import Displayed
-from boundcalc.output.text import wrap
 from boundcalc.statements.merging import Layer, merge
 from boundcalc.statements.reading import read_with_macros
 from boundcalc.statements.schema import SymbolSpec, TheoremFile, signature
@@ -26,42 +24,7 @@ MAX_FILES = 30
 Name = str | PathLike[str] | Statement
 
 
-@dataclass(frozen=True)
-class Entry:
-    name: str
-    title: str
-    source: str
-    aliases: tuple[str, ...]
-    group: str
-
-
-@dataclass(frozen=True, repr=False)
-class Catalogue(Displayed):
-    entries: tuple[Entry, ...]
-    paper: Mapping[str, str]  # each numbered item, and the command or test that covers it
-
-    def __iter__(self) -> Iterator[Entry]:
-        return iter(self.entries)
-
-    def __str__(self) -> str:
-        width = max(len(entry.name) for entry in self)
-        blocks = []
-        for group, entries in groupby(self, key=lambda entry: entry.group):
-            lines = [group]
-            for entry in entries:
-                also = f"also {', '.join(entry.aliases)}" if entry.aliases else ""
-                details = "; ".join(filter(None, [entry.source, also]))
-                text = f"{entry.title} ({details})" if details else entry.title
-                lines.append(wrap(text, f"  {entry.name:{width}}  "))
-            blocks.append("\n".join(lines))
-        items = (f"  {item:{width}}  {cover}" for item, cover in self.paper.items())
-        return "\n\n".join([*blocks, "\n".join(["What covers each item of the paper", *items])])
-
-    def to_json(self) -> dict[str, object]:
-        return {"statements": list(map(asdict, self)), "paper": self.paper}
-
-
-class _Index(Schema):
+class SubjectIndex(Schema):
     """The index.toml of one paper or subject."""
 
     numbering: str = ""  # the paper whose numbers its statements' sources cite
@@ -69,10 +32,10 @@ class _Index(Schema):
     items: dict[str, tuple[str, str]] = {}
 
 
-@dataclass(frozen=True)
-class _File:
+class _File(NamedTuple):
     path: Path
     content: TheoremFile
+    real_path: Path  # the same by whichever link or folder it was reached
 
     @property
     def is_built_in(self) -> bool:
@@ -89,12 +52,13 @@ def load(name: Name, case: str | None = None) -> Statement:
 
 def made(name: str, content: Mapping[str, object]) -> Statement:
     """A statement that has no file. `content` has the keys of one."""
-    return _assemble(_File(Path(name), validate(TheoremFile, content, name)), None)
+    path = Path(name)
+    return _assemble(_File(path, validate(TheoremFile, content, name), path.resolve()), None)
 
 
 def is_a_statement(name: str) -> bool:
     """Whether it is a built-in name, or a theorem file."""
-    is_built_in = name.lower() in _paths() or name.lower() in _aliases()
+    is_built_in = name.lower() in _paths() or name.lower() in built_in_names()
     return is_built_in or name.lower().endswith(".toml") or os.path.isfile(name)
 
 
@@ -129,36 +93,14 @@ def is_path(name: str) -> bool:
     return name.lower().endswith(".toml") or Path(name).name != name
 
 
-def catalogue() -> Catalogue:
-    """The built-in statements, as `boundcalc list` shows them.
-
-    Returns:
-        Entries with `name`, `title`, `source`, `aliases` and `group`.
-
-    Examples:
-        >>> next(iter(boundcalc.catalogue())).name
-        'bellman-complete'
-    """
-    _aliases()  # refuses a name that is taken twice
-    subjects = sorted((path.parent for path in THEOREMS.glob("*/index.toml")), key=_paper_first)
-    entries = (
-        Entry(
-            file.path.stem, file.content.title, file.content.source, file.content.aliases, heading
-        )
-        for subject in subjects
-        for folder, heading in _index(subject).groups.items()
-        for file in map(_read_built_in, sorted((subject / folder).glob("*.toml")))
-    )
-    return Catalogue(tuple(entries), {item: by for item, (_, by) in _index(PAPER).items.items()})
-
-
-def _paper_first(subject: Path) -> tuple[bool, Path]:
-    return subject != PAPER, subject
+def files_in(folder: Path) -> dict[str, TheoremFile]:
+    """The built-in statements of one folder, by name."""
+    return {path.stem: _read_built_in(path).content for path in sorted(folder.glob("*.toml"))}
 
 
 @cache
-def _index(subject: Path) -> _Index:
-    return validate(_Index, read_toml(subject / "index.toml"), subject)
+def index_of(subject: Path) -> SubjectIndex:
+    return validate(SubjectIndex, read_toml(subject / "index.toml"), subject)
 
 
 @cache
@@ -168,8 +110,8 @@ def _paths() -> dict[str, Path]:
 
 
 @cache
-def _aliases() -> dict[str, Path]:
-    """This reads every file, so it is asked only for a name that is no file's."""
+def built_in_names() -> dict[str, Path]:
+    """With the aliases. This reads every file, so it is asked only for a name that is no file's."""
     files = map(_read_built_in, _paths().values())
     aliases = [(alias, file.path) for file in files for alias in file.content.aliases]
     return _by_name([*_paths().items(), *aliases])
@@ -194,7 +136,7 @@ def _built_in(path: Path, case: str | None, then: tuple[str, ...] = ()) -> State
 
 
 def _read(path: Path) -> _File:
-    return _File(path, validate(TheoremFile, read_with_macros(path), path))
+    return _File(path, validate(TheoremFile, read_with_macros(path), path), path.resolve())
 
 
 def _find(name: str, folder: Path) -> _File:
@@ -202,12 +144,12 @@ def _find(name: str, folder: Path) -> _File:
     key = (Path(name).stem if is_ours else name).lower()
     if key not in _paths() and is_path(name):
         return _read(folder / name)
-    if path := _paths().get(key) or _aliases().get(key):
+    if path := _paths().get(key) or built_in_names().get(key):
         return _read_built_in(path)
     if "=" in name:
         raise InputError(f"name a statement before {shorten(name)}; `boundcalc list` shows them")
     raise InputError(
-        f"unknown statement {shorten(name)}{suggestion(name, _aliases())}; "
+        f"unknown statement {shorten(name)}{suggestion(name, built_in_names())}; "
         "give a name from `boundcalc list`, or the path of a .toml file"
     )
 
@@ -248,7 +190,7 @@ def _assemble(file: _File, case: str | None, then: tuple[str, ...] = ()) -> Stat
         methods=methods,
         parameters=parameters,
         path=file.path,
-        numbering=_index(file.path.parents[1]).numbering if file.is_built_in else "",
+        numbering=index_of(file.path.parents[1]).numbering if file.is_built_in else "",
         cases=tuple(cases) if case is None else (),
         case_path=cases[case].path if case in cases else None,
         redirects=content.redirects,
@@ -257,7 +199,7 @@ def _assemble(file: _File, case: str | None, then: tuple[str, ...] = ()) -> Stat
 
 
 def _applied(file: _File, names: Collection[str], trail: tuple[Path, ...]) -> list[_File]:
-    if file.path.resolve() in trail:
+    if file.real_path in trail:
         raise InputError(f"{file.path}: applies: the file applies itself")
     if len(trail) + len(names) > MAX_FILES:
         raise InputError(f"{file.path}: applies: a statement may apply at most {MAX_FILES} files")
@@ -268,7 +210,7 @@ def _applied(file: _File, names: Collection[str], trail: tuple[Path, ...]) -> li
 def _method_names(file: _File, trail: tuple[Path, ...]) -> list[str]:
     """A file's own methods, or else those of the first file it applies that has some."""
     applied = _applied(file, file.content.applies, trail)
-    inherited = (_method_names(other, (*trail, file.path.resolve())) for other in applied)
+    inherited = (_method_names(other, (*trail, file.real_path)) for other in applied)
     return list(file.content.methods) or next(filter(None, inherited), [])
 
 
@@ -282,7 +224,7 @@ class _Layers:
     cases: dict[str, _File] = field(default_factory=dict)
 
     def add(self, file: _File, trail: tuple[Path, ...]) -> None:
-        path, content = file.path.resolve(), file.content
+        path, content = file.real_path, file.content
         if (path, False) in self.layers:
             return
         own = content.methods.get(self.method)
@@ -291,9 +233,7 @@ class _Layers:
             zip(content.cases, _applied(file, content.cases.values(), trail), strict=True)
         )
         # Applying one of the cases by name settles the choice.
-        if options and not any(
-            (each.path.resolve(), False) in self.layers for each in options.values()
-        ):
+        if options and not any((each.real_path, False) in self.layers for each in options.values()):
             if self.cases:
                 raise InputError(f"{file.path}: cases: a statement may have only one set of cases")
             self.cases = options

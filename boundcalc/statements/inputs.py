@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
 from numbers import Rational
+from typing import NamedTuple
 
 from boundcalc.expr.formula import symbolic_text
 from boundcalc.expr.functions import CONSTANTS
@@ -16,8 +16,7 @@ from boundcalc.statements.statement import Method, Statement
 from boundcalc.support.errors import InputError, shorten, suggestion
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(NamedTuple):
     text: str
     expression: Node
     had_latex: bool = False  # `text` is then how it was read
@@ -41,7 +40,7 @@ def read_values(values: Mapping[str, object], *statements: Statement) -> dict[st
     given, named = {}, named_values(values)
     for name, value in plain_inputs(statements, named)[0].items():
         try:
-            given[name] = replace(_read(value), had_latex=value is not named[name])
+            given[name] = _read(value)._replace(had_latex=value is not named[name])
         except InputError as error:
             advice = "; a list is for `table`" if "unexpected ','" in str(error) else ""
             raise InputError(f"{name}: {error}{advice}") from None

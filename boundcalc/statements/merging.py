@@ -119,9 +119,10 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
         renamed=frozenset(name for part in parts for name in part.renames),
         least=all(part.least for part in parts),
     )
-    _check_shadowing(layers)
-    _check_formulas(method, layers)
-    _check_outputs(method, layers[-1].where)
+    if not all(layer.is_built_in for layer in layers):  # the tests check ours, once for everyone
+        _check_shadowing(layers)
+        _check_formulas(method, layers)
+        _check_outputs(method, layers[-1].where)
     return method
 
 

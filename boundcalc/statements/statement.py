@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from boundcalc.expr.nodes import ONE, Condition, Node, call
 from boundcalc.expr.printing import LETTERS, SPECIALLY_TYPESET, name_to_latex
@@ -18,16 +19,14 @@ def whole_size(closed_form: Node) -> Node:
     return call("max", ONE, call("ceil", closed_form))
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(NamedTuple):
     condition: Condition
     source: str
     is_domain: bool  # an input that fails it is an error, and not just a method that does not apply
     is_built_in: bool = False
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     """How `compare` enters a method. Only the task and conventions pass on to a corollary."""
 
     settings: tuple[str, ...] = ()
@@ -38,6 +37,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Method:
+    """One way to a statement's answer, such as `printed` or `sharp`."""
+
     name: str
     source: str
     symbols: Mapping[str, SymbolSpec]
@@ -56,7 +57,7 @@ class Method:
     lower: frozenset[str] = frozenset()
     grows: str | None = None
     coq_theorem: str | None = None  # the guarantee of the formal library that proves it
-    standing: Standing = Standing()
+    standing: Standing = field(default_factory=Standing)
     read_as: Mapping[str, str] = field(default_factory=dict)  # the formulas that had LaTeX
     signs: dict[str, Node] = field(default_factory=dict)  # O(Y), for the C that it became C·Y with
     renamed: frozenset[str] = frozenset()  # names that a part has changed in the other files
@@ -120,6 +121,8 @@ class Method:
 
 @dataclass(frozen=True, repr=False)
 class Statement:
+    """A theorem, with each of its methods."""
+
     name: str
     title: str
     source: str

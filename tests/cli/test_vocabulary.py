@@ -6,7 +6,7 @@ import shlex
 import pytest
 from typer.main import get_command
 
-from boundcalc.cli.main import application
+from boundcalc.cli.application import application
 
 COMMANDS = get_command(application(None)).commands
 

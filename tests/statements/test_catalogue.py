@@ -4,6 +4,7 @@ import sympy
 import boundcalc
 from boundcalc import InputError
 from boundcalc.expr.printing import to_text
+from boundcalc.statements.catalogue import load
 from boundcalc.statements.outline import rates
 from tests import oracle
 
@@ -56,6 +57,12 @@ def test_every_statement_shows_in_every_format(cli):
             outcome = cli(f"show {entry['name']} {flags}")
             assert (outcome.status, outcome.err) == (0, "")
         assert boundcalc.show(entry["name"])._repr_markdown_().startswith("**")
+
+
+def test_the_shipped_formulas_pass_the_checks_that_loading_spares_them(theorem):
+    for entry in boundcalc.catalogue():
+        mine = theorem(f'applies = ["{entry.name}"]')  # this assembles each of its cases too
+        assert load(mine).methods.keys() == load(entry.name).methods.keys()
 
 
 def test_a_users_corollary_of_theorem_5_1(theorem):

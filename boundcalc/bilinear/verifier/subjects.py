@@ -55,7 +55,7 @@ def _held_by(model: object) -> Iterator[Subject]:
             yield Subject(name, conjecture, Path(model))
     elif isinstance(model, str):
         if model not in MODELS:  # a label such as cor-5.2 stands for its model
-            from boundcalc.statements.catalogue import catalogue
+            from boundcalc.statements.listing import catalogue
 
             model = next((entry.name for entry in catalogue() if model in entry.aliases), model)
         yield Subject(model, Conjecture(model))
