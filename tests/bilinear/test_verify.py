@@ -219,6 +219,7 @@ def test_a_mistake_that_needs_five_steps_is_found_shrunk_and_replayed(tmp_path):
         ("--hypotheses 1", "at least 2"),
         ("--states 32 --hypotheses 32", "above the limit of 1,000,000"),
         ("tabular lqr --horizon 6", "lqr: horizon is 6, above the limit of 5"),
+        ("lqr --states 50", "limit of 3; ask for horizon ≤ 5, states ≤ 3, actions ≤ 3"),
         ("--replay a.json --states 2", "from the saved instance"),
     ],
 )

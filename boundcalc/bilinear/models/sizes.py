@@ -18,9 +18,13 @@ class Sizes(NamedTuple):
     def within(self, limits: "Sizes") -> "Sizes":
         """These sizes as a user gave them, checked."""
         H, S, A, N = sizes = Sizes._make(
-            None if size is None else whole(name, size, least, limit)
-            for name, size, least, limit in zip(self._fields, self, _LEAST, limits, strict=True)
+            None if size is None else whole(name, size, least)
+            for name, size, least in zip(self._fields, self, _LEAST, strict=True)
         )
+        most = limits.given()
+        remedy = "ask for " + ", ".join(f"{name} ≤ {limit}" for name, limit in most.items())
+        for name, size in sizes.given().items():
+            at_most(name, size, most[name], remedy)
         work = (H or 3) * (S or 4) ** 2 * (A or 3) * (N or 4) ** 2
         at_most("horizon × states² × actions × hypotheses²", work, MAX_INSTANCE_WORK)
         return sizes

@@ -31,13 +31,13 @@ def verify_decompositions(
     progress: Progress | None,
 ) -> Verification:
     """The arguments are those of `verify`, where `asked` holds its four sizes."""
-    sizes = Sizes(*asked).within(LARGEST)
+    sizes = Sizes(*asked)
     examples = EXAMPLES if examples is None else examples
     given = subjects_of(models)
     if replay is not None:
         return replayed(Path(replay), given, as_printed)
     subjects = [sized(subject, sizes) for subject in given] or [
-        Subject(name, Conjecture(name), sizes=sizes.cut_to(kind.largest))
+        Subject(name, Conjecture(name), sizes=sizes.within(LARGEST).cut_to(kind.largest))
         for name, kind in MODELS.items()
     ]
     check_examples(examples)
