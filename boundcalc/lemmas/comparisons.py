@@ -15,6 +15,7 @@ from boundcalc.numeric.scalars import holds
 from boundcalc.refute.links import Links
 
 _NARROW = 2.0**-100  # sides that are known less well than this are not said to agree
+_DIGITS = range(12, 85, 12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,21 @@ class ComparedSides(NamedTuple):
 
     def again(self, point: Values) -> "ComparedSides":
         return self.relation.at(point, self.indices)
+
+    @property
+    def is_strict_tie(self) -> bool:
+        """That sides seem to agree speaks for ≤, but against <."""
+        return self.holds is None and self.relation.written.kind in ("<", ">", "!=")
+
+    @property
+    def digits(self) -> int:
+        """Enough to print irrational sides apart, if they differ."""
+
+        def printed(side: Any, digits: int) -> arb:
+            return arb(side.str(digits)) if isinstance(side, arb) else arb(side)
+
+        apart = (n for n in _DIGITS if not printed(self.left, n).overlaps(printed(self.right, n)))
+        return next(apart, _DIGITS[-1])
 
     @property
     def bindings(self) -> list[tuple[Node, Any]]:

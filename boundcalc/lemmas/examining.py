@@ -10,6 +10,7 @@ from flint import arb, fmpq
 
 from boundcalc.expr.printing import to_text
 from boundcalc.lemmas.climbing import LemmaSearch
+from boundcalc.lemmas.comparisons import Relation
 from boundcalc.lemmas.lemma import Lemma, SceneTrial
 from boundcalc.lemmas.lemma_exhibit import failure_exhibit, obstacle_exhibit
 from boundcalc.lemmas.lemma_files import LemmaSpec
@@ -21,7 +22,6 @@ from boundcalc.support.precision import precision
 
 _BITS = 256
 _RATIO_GRID = 10**6
-_OUTSIDE = "The saved counterexample does not meet these conditions."
 
 
 def searched(
@@ -42,6 +42,8 @@ def searched(
         )
         if found is not None:
             return _with_fault(tested, lemma, found)
+    if search.source.strict_tie:
+        return replace(tested, verdict="no evidence", notes=(_tie_note(search.source.strict_tie),))
     if search.source.telling < max(1, examples // 10):
         return replace(
             tested, verdict="no evidence", notes=(_why_no_evidence(search), *_notes(search))
@@ -67,9 +69,27 @@ def replayed(name: str, spec: LemmaSpec, saved: SavedScene) -> LemmaResult:
         tested = LemmaResult(id=name, spec=spec, verdict="passed", examples=1)
         if tried.status in ("fails", "undefined"):
             return _with_fault(tested, lemma, tried)
+    if reason := _why_untested(tried):
+        return replace(tested, verdict="no evidence", examples=0, notes=(reason,))
+    return tested
+
+
+def _why_untested(tried: SceneTrial) -> str | None:
+    advice = "so it tests nothing. Search again, without --replay."
     if tried.status == "outside":
-        return replace(tested, examples=0, notes=(_OUTSIDE,))
-    return tested if tried.status == "holds" else replace(tested, verdict="no evidence", examples=0)
+        return f"The saved counterexample does not meet these conditions, {advice}"
+    if tried.status == "undecided":
+        return f"The claim is too large or cannot be decided in the saved counterexample, {advice}"
+    if not tried.compared:
+        return f"A range, an `if` or an `or` leaves the saved counterexample out, {advice}"
+    return next((_tie_note(each.relation) for each in tried.compared if each.is_strict_tie), None)
+
+
+def _tie_note(relation: Relation) -> str:
+    return (
+        f"In one MDP the sides of {to_text(relation.written)} were irrational and agreed to 30 "
+        "places or more. If they are equal there, the claim is false."
+    )
 
 
 def _with_fault(tested: LemmaResult, lemma: Lemma, tried: SceneTrial) -> LemmaResult:
@@ -83,9 +103,9 @@ def _with_fault(tested: LemmaResult, lemma: Lemma, tried: SceneTrial) -> LemmaRe
 def _counterexample(lemma: Lemma, spec: LemmaSpec, tried: SceneTrial) -> LemmaCounterexample:
     failed = next(each for each in tried.compared if each.holds is False)
     return LemmaCounterexample(
-        _plain(failed.left),
+        _plain(failed.left, failed.digits),
         failed.relation.written.kind,
-        _plain(failed.right),
+        _plain(failed.right, failed.digits),
         {binder.parts[0].name: int(value) for binder, value in failed.bindings},
         failure_exhibit(lemma, tried.scene, failed),
         tried.scene,
@@ -93,8 +113,8 @@ def _counterexample(lemma: Lemma, spec: LemmaSpec, tried: SceneTrial) -> LemmaCo
     )
 
 
-def _plain(value: Any) -> Fraction | str:
-    return value.str(12) if isinstance(value, arb) else from_fmpq(fmpq(value))
+def _plain(value: Any, digits: int) -> Fraction | str:
+    return value.str(digits) if isinstance(value, arb) else from_fmpq(fmpq(value))
 
 
 def _rounded_down(ratio: fmpq) -> Fraction:
@@ -112,11 +132,14 @@ def _notes(search: LemmaSearch) -> Iterator[str]:
 
 
 def _why_no_evidence(search: LemmaSearch) -> str:
-    drawn, telling = search.drawn, search.source.telling
-    if not search.source.shapes:
-        return "No size that is searched meets the conditions; see --horizon, --states, --actions."
+    drawn, source = search.search.counts, search.source
+    if not source.shapes:
+        text = "No size that is searched meets the conditions; see --horizon, --states, --actions."
+        return text + (" Or name a discount, as in gamma == 0.95." if source.discounts else "")
+    relation, telling = source.least_tested
+    what = "the claim" if len(source.lemma.claim.all) == 1 else to_text(relation.written)
     text = (
-        f"Of {drawn.total():,} random MDPs, only {telling:,} tested the claim with several "
+        f"Of {drawn.total():,} random MDPs, only {telling:,} tested {what} with several "
         "states, actions and steps, which is too few."
     )
     if drawn["outside"]:

@@ -12,7 +12,7 @@ from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import Definition, Scope, variables
 from boundcalc.lemmas.comparisons import ComparedSides, Relation, Relations
 from boundcalc.lemmas.lowering import Lowering
-from boundcalc.lemmas.moments import without_moments
+from boundcalc.lemmas.moments import OUTCOMES, without_moments
 from boundcalc.lemmas.quantities import SIZES, Meter, World
 from boundcalc.lemmas.scenes import Scene, Shape, Slot, Sort
 from boundcalc.numeric.intervals import UndefinedError, UnenclosedError
@@ -24,7 +24,8 @@ MAX_TERMS = 10**6  # in one scene, past which it is left undecided
 
 _SORTS: dict[str, Sort] = {"policies": "policy", "tables": "table", "mdps": "P", "kernels": "P"}
 _RANGES = {"states": "S", "actions": "A", "steps": "H"}
-_NOT_NUMBERS = {"optimal", "uniform", "start", "r", *SIZES, *SIZES.values(), *CONSTANTS}
+_NOT_NUMBERS = {"optimal", "uniform", "start", "r", OUTCOMES.name, *CONSTANTS}
+_NOT_NUMBERS |= {*SIZES, *SIZES.values()}
 
 # What stops a formula from having a value.
 NO_VALUE = (NoValueError, UndefinedError, UnenclosedError)
@@ -66,7 +67,7 @@ class Lemma:
         conditions = [each for part in _conjuncts(given) for each in self._declare(part)]
         self._declare_numbers(conditions, scope)
         self.slots = self._slots()
-        self.lowering = Lowering(self._declared, self.whole, scope, is_discounted)
+        self.lowering = Lowering(self._declared, self.whole, self.ranges, scope, is_discounted)
         self.claim = Relations([claim], self.lowering)
         on_sizes = list(filter(self._is_on_sizes, conditions))
         self._on_sizes = Relations(on_sizes, self.lowering)
@@ -117,8 +118,9 @@ class Lemma:
     def _declare(self, condition: Node) -> list[Node]:
         """Takes in a name that the condition declares. What is left of it to test is returned."""
         left = condition.parts[0]
-        if condition.kind == "==" and left == call("floor", condition.parts[1]):  # k in 1..n
-            self.whole |= left.symbols
+        is_whole = condition.kind == "==" and left == call("floor", condition.parts[1])
+        if is_whole and condition.parts[1].is_symbol:  # k in 1..n
+            self.whole.add(condition.parts[1].name)
         if condition.kind != nodes.MEMBER:
             return [condition]
         collection = to_text(condition.parts[1])
@@ -133,9 +135,11 @@ class Lemma:
             self._rewarded.append(left.name)
         if collection not in _RANGES:
             return []
+        if collection == "steps" and self.is_discounted:
+            raise InputError("a discounted claim has no steps, but gamma; leave out every h")
         self.whole.add(left.name)
         self.ranges[left.name] = collection
-        last = symbol(_RANGES[collection]) - ONE
+        last = symbol(SIZES[_RANGES[collection]]) - ONE
         return [call("<=", ZERO, left), call("<=", left, last)]
 
     def _declare_numbers(self, conditions: Sequence[Node], scope: Scope) -> None:
@@ -151,6 +155,7 @@ class Lemma:
         names = variables(map(without_moments, conditions), plain) | self.whole
         for name in sorted(names - _NOT_NUMBERS - set(self._declared)):
             self._declared[name] = Slot("number", name)
+        self.whole &= {name for name, slot in self._declared.items() if slot.sort == "number"}
         if len(self._declared) > MAX_NAMES:
             raise InputError(f"a claim may have at most {MAX_NAMES} policies, tables and the like")
 

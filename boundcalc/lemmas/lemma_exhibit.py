@@ -46,14 +46,14 @@ def obstacle_exhibit(lemma: Lemma, scene: Scene, obstacle: Obstacle) -> Exhibit:
     return Exhibit(headline, list(working.scene_panels()), scene.mdp())
 
 
-def shown(value: Any) -> Math:
-    return exhibit.number(value.str(12) if isinstance(value, arb) else value)
+def shown(value: Any, digits: int = 12) -> Math:
+    return exhibit.number(value.str(digits) if isinstance(value, arb) else value)
 
 
 def _needs(failed: ComparedSides) -> Math:
     kind = failed.relation.written.kind
     sign, sign_latex = _SIGNS.get(kind, (kind, kind))
-    left, right = shown(failed.left), shown(failed.right)
+    left, right = shown(failed.left, failed.digits), shown(failed.right, failed.digits)
     return Math(f"{left.text} {sign} {right.text}", f"{left.latex} {sign_latex} {right.latex}")
 
 

@@ -4,21 +4,23 @@ Policies, tables and models are the same throughout a claim, so V(greedy(f), h, 
 at h and s, of one function that a `World` supplies.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from boundcalc.compute.interpreter import Interpreter, Run
 from boundcalc.expr import nodes
 from boundcalc.expr.functions import CONSTANTS
-from boundcalc.expr.nodes import ZERO, Node, call, symbol
+from boundcalc.expr.nodes import ZERO, Node, call, multiply, symbol
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import Definition, Scope, written_out
-from boundcalc.lemmas.moments import APPLIED, TRAJECTORY, without_moments
+from boundcalc.lemmas.moments import APPLIED, OUTCOMES, TRAJECTORY, USAGE, without_moments
 from boundcalc.lemmas.quantities import (
     ACTION_AT,
     ARGUMENTS,
-    CHANCE,
+    OF_A_MEAN,
     SIZES,
     STATE_AT,
+    TOTAL_WEIGHT,
     PolicyRule,
     Quantity,
     Remembered,
@@ -40,18 +42,41 @@ _OF_AN_MDP = {
 _POLICIES = ("optimal", "uniform")
 _IN_MODEL = "in the model"  # (model, function), where the function is not to be written out
 _RANGES = {"s": "states", "t": "states", "a": "actions", "h": "steps"}
+_COLLECTIONS = {symbol(SIZES[name]): name for name in _RANGES.values()}
+_NUMBERS = "numbers"  # any other range, such as 0..h
+# The quantities that are distributions, and over how many of their last arguments.
+_DISTRIBUTIONS = {"start": 1, "P": 1, "policy": 1, "chances": 1, "d of states": 1, "d": 2}
+
+
+@dataclass
+class _Index:
+    """A bound variable. That of a mean runs over whatever it first stands for."""
+
+    over: str | None = None  # states, actions, steps or numbers
+
+
+_Bound = Mapping[str, _Index]
 
 
 class Lowering:
-    """`declared` has the sort of each name that the conditions bring in. A model's is P."""
+    """`declared` has the sort of each name that the conditions bring in. A model's is P.
+
+    Of the numbers, some are `whole`, and some of those lie in `ranges`: states, actions or steps.
+    """
 
     def __init__(
-        self, declared: dict[str, Slot], whole: Collection[str], scope: Scope, is_discounted: bool
+        self,
+        declared: dict[str, Slot],
+        whole: Collection[str],
+        ranges: Mapping[str, str],
+        scope: Scope,
+        is_discounted: bool,
     ) -> None:
         self.quantities: dict[str, Quantity | Remembered] = {}
         self._loops: dict[str, Node] = {}
         self._declared, self._is_discounted = declared, is_discounted
-        self._given = {*SIZES.values(), CHANCE, STATE_AT, ACTION_AT, *ARGUMENTS}
+        self._ranges = ranges
+        self._given = {*SIZES.values(), *OF_A_MEAN, *ARGUMENTS}
         numbers = {name for name, slot in declared.items() if slot.sort == "number"}
         self._given |= numbers
         self._reals = numbers.difference(whole)
@@ -66,7 +91,7 @@ class Lowering:
         }
 
     def lowered(self, node: Node) -> Node:
-        return self._number(written_out(self._prepared(node, ()), self._scope), frozenset())
+        return self._number(written_out(self._prepared(node, ()), self._scope), {})
 
     def compiled(self, lowered: Node, local: Collection[str] = ()) -> Run:
         return self.interpreter.compiled(lowered, local)
@@ -90,28 +115,73 @@ class Lowering:
 
         return walk(without_moments(node))
 
-    def _number(self, node: Node, bound: frozenset[str]) -> Node:
+    def _number(self, node: Node, bound: _Bound) -> Node:
         if node.is_symbol:
             return node if node.name in bound else self._constant(node)
-        if node.kind in nodes.LOOPS and not bound <= node.symbols:
-            return self._remembered(node, bound & node.symbols)
+        if node.kind in nodes.LOOPS and not bound.keys() <= node.symbols:
+            return self._remembered(
+                node, {name: bound[name] for name in bound.keys() & node.symbols}
+            )
         if node.binds:
-            variable, body, *over = node.parts
-            ends = [self._number(each, bound) for each in over]
-            if len(over) == 1:
-                ends = [self._collection(over[0], bound)]
-            return node.with_parts(variable, self._number(body, bound | {variable.name}), *ends)
+            return (self._mean if node.parts[-1] == OUTCOMES else self._binder)(node, bound)
         if node.kind == nodes.MEMBER:
             raise InputError(f"{_shown(node)} can stand only as a condition of its own")
-        if node.kind == nodes.ENTRY:
+        if node.kind in (nodes.ENTRY, nodes.VECTOR):
             raise InputError(
-                f"{_shown(node)}: a lemma has no sequences; write a table as f(h, s, a)"
+                f"{_shown(node)}: a lemma has no sequences or vectors; write a table as f(h, s, a)"
             )
         if node.is_call:
             return self._call(*_unapplied(node), bound)
         return node.with_parts(*(self._number(part, bound) for part in node.parts))
 
-    def _remembered(self, loop: Node, bound: frozenset[str]) -> Node:
+    def _binder(self, node: Node, bound: _Bound) -> Node:
+        variable, body, *over = node.parts
+        if variable.name.startswith(TRAJECTORY):
+            ends = [self._trajectories(over[0], bound)]
+        elif len(over) == 1:
+            ends = [self._collection(over[0], bound)]
+        else:
+            ends = [self._number(each, bound) for each in over]
+        index = _Index(_COLLECTIONS.get(ends[0], _NUMBERS) if ends else _NUMBERS)
+        body = self._number(body, {**bound, variable.name: index})
+        lowered = node.with_parts(variable, body, *ends)
+        is_finite = node.kind in (*nodes.LOOPS, nodes.FOR_ALL) and ends[-1] != symbol("inf")
+        if not is_finite and lowered.calls & self._given:
+            raise InputError(
+                "a series or an integral may hold only numbers, and no quantity of the MDP"
+            )
+        return lowered
+
+    def _mean(self, term: Node, bound: _Bound) -> Node:
+        """Weights that are not those of a built-in distribution are checked in each scene."""
+        indices: dict[Node, _Index] = {}
+        while term.binds:
+            variable, term, _ = term.parts
+            indices[variable] = _Index()
+        inner = {**bound, **{variable.name: index for variable, index in indices.items()}}
+        weight = self._number(term.parts[0], inner)
+        if any(index.over == "steps" for index in indices.values()):  # d(p), without its h
+            raise InputError(f"{USAGE}; with --discounted, h is left out")
+        term = self._number(term, inner)
+
+        def over_all(kind: str, body: Node) -> Node:
+            for variable, index in reversed(indices.items()):
+                body = call(kind, variable, body, symbol(SIZES[index.over or "actions"]))
+            return body
+
+        if self._is_distribution(weight, list(indices)):
+            return over_all("sum over", term)
+        total = call(TOTAL_WEIGHT, over_all("sum over", weight), over_all("min over", weight))
+        return multiply(total, over_all("sum over", term))
+
+    def _is_distribution(self, weight: Node, variables: list[Node]) -> bool:
+        quantity, count = self.quantities.get(weight.kind), len(variables)
+        if not isinstance(quantity, Quantity) or _DISTRIBUTIONS.get(quantity.kind) != count:
+            return False
+        fixed = {symbol(name) for part in weight.parts[:-count] for name in part.symbols}
+        return list(weight.parts[-count:]) == variables and fixed.isdisjoint(variables)
+
+    def _remembered(self, loop: Node, bound: _Bound) -> Node:
         lowered, indices = self._number(loop, bound), sorted(bound)
         if any(name.startswith(TRAJECTORY) for name in indices):
             return lowered
@@ -131,12 +201,16 @@ class Lowering:
         name, slot = node.name, self._declared.get(node.name)
         if name in self._given or (name in CONSTANTS and not slot):
             return node
-        if slot or name in (*_POLICIES, *self._scope):
+        if slot or name in _POLICIES or (name in self._scope and name not in SIZES):
             raise InputError(f"{name} is not a number here: give it its arguments")
         if name in ("H", "steps") and self._is_discounted:
             raise InputError(f"a discounted claim has no {name}, but gamma; leave out every h")
         if name == "gamma" and not self._is_discounted:
             raise InputError("gamma needs --discounted, or in a file discounted = true")
+        if name in _RANGES.values():
+            raise InputError(
+                f"{name} is a range, as in `for x in {name}`; the sizes are S, A and H"
+            )
         if name in SIZES:
             return symbol(SIZES[name])
         if name in ("policies", "tables", "mdps", "kernels"):
@@ -148,20 +222,28 @@ class Lowering:
             f"unknown name {name}{hint}; a number needs a condition, such as {name} > 0"
         )
 
-    def _collection(self, node: Node, bound: frozenset[str]) -> Node:
-        lowered = self._number(node, bound)
-        ranges = [symbol(SIZES[name]) for name in _RANGES.values()]
-        quantity = self.quantities.get(lowered.kind)
-        if lowered not in ranges and getattr(quantity, "kind", None) != "trajectories":
-            raise InputError(
-                f"for runs over states, actions, steps or a range such as 0..h, not {_shown(node)}"
-            )
-        return lowered
+    def _collection(self, node: Node, bound: _Bound) -> Node:
+        is_range = node.is_symbol and node.name in _RANGES.values()
+        if is_range and not (node.name == "steps" and self._is_discounted):
+            return symbol(SIZES[node.name])
+        self._number(node, bound)  # which may have a better message
+        raise InputError(
+            f"for runs over states, actions, steps or a range such as 0..h, not {_shown(node)}"
+        )
 
-    def _call(self, function: Node, arguments: list[Node], bound: frozenset[str]) -> Node:
+    def _trajectories(self, node: Node, bound: _Bound) -> Node:
+        if self._is_discounted:
+            raise InputError("a discounted trajectory has no end; take the mean over d(p)")
+        function, arguments = _unapplied(node)
+        model = self._model(function.parts[0]) if function.kind == _IN_MODEL else FIRST
+        return self._of_an_mdp(model, "trajectories", arguments, bound)
+
+    def _call(self, function: Node, arguments: list[Node], bound: _Bound) -> Node:
         """`function` is a name, a model's function, or a policy that is made from something."""
         if function.kind == _IN_MODEL:
             model, name = self._model(function.parts[0]), function.parts[1].name.strip()
+            if name == "trajectories":
+                raise InputError(USAGE)
             if name not in _OF_AN_MDP:
                 raise InputError(f"an MDP has {', '.join(_OF_AN_MDP)}, and no {name}")
             return self._of_an_mdp(model, name, arguments, bound)
@@ -176,10 +258,15 @@ class Lowering:
             rule = self._policy(function)
             indices = self._indices(rule.text, ["hsa"], arguments)
             return self._read(rule.text, Quantity("chances", "hsa", FIRST, rule), indices, bound)
+        if name == "trajectories":
+            raise InputError(USAGE)
         if name in _OF_AN_MDP:
             return self._of_an_mdp(FIRST, name, arguments, bound)
         if name == "greedy":
             raise InputError("greedy(f) is a policy, and not a number")
+        is_size = name in ("S", "A", "gamma" if self._is_discounted else "H")
+        if is_size or name in bound or (slot and slot.sort == "number"):  # gamma(1 - gamma)
+            raise InputError(f"{name} is not a function: write * to multiply")
         lowered = call(name, *(self._number(each, bound) for each in arguments))
         if slot or (len(name) <= 2 and name not in ("ln", "kl")):
             raise InputError(
@@ -187,18 +274,15 @@ class Lowering:
             )
         return lowered
 
-    def _of_an_mdp(self, model: str, name: str, given: list[Node], bound: frozenset[str]) -> Node:
+    def _of_an_mdp(self, model: str, name: str, given: list[Node], bound: _Bound) -> Node:
         shown, forms = f"{model}.{name}" if model else name, _OF_AN_MDP[name]
-        if name == "trajectories" and self._is_discounted:
-            raise InputError("a discounted trajectory has no end; take the mean over d(p)")
         indices = self._indices(shown, forms, given)
         if not forms[0].startswith("p"):
             owner = FIRST if name == "start" else model
             return self._read(shown, Quantity(name, forms[0], owner), indices, bound)
         rule, axes = self._policy(indices[0]), forms[-1][1 : len(indices)]
         kind = "d of states" if (name, axes) == ("d", "hs") else name
-        key = f"{shown}[{rule.text}]" + (" " if kind == "d of states" else "")
-        return self._read(key, Quantity(kind, axes, model, rule), indices[1:] or [ZERO], bound)
+        return self._read(shown, Quantity(kind, axes, model, rule), indices[1:] or [ZERO], bound)
 
     def _indices(self, name: str, forms: Sequence[str], given: list[Node]) -> list[Node]:
         """The arguments, with a step of 0 put in where there is a discount."""
@@ -212,16 +296,32 @@ class Lowering:
         advice = "; with --discounted, h is left out" if would_fit else ""
         raise InputError(f"{name} is written {usage}{advice}")
 
-    def _read(self, key: str, what: Quantity, indices: list[Node], bound: frozenset[str]) -> Node:
+    def _read(self, name: str, what: Quantity, indices: list[Node], bound: _Bound) -> Node:
         for axis, index in zip(what.axes, indices, strict=False):
-            if index.is_symbol and index.name in self._reals - bound:
-                raise InputError(
-                    f"{index.name} has no range; add: for {index.name} in {_RANGES[axis]}"
-                )
-        key = f"{key} "  # so that it is no name of the language's
+            self._check_index(name, index, _RANGES[axis], bound)
+        # With a space, so that it is no name of the language's.
+        key = f"{name} {what.axes} {what.policy.text if what.policy else ''}"
         self.quantities[key] = what
         self._given.add(key)
         return call(key, *(self._number(index, bound) for index in indices))
+
+    def _check_index(self, function: str, index: Node, needed: str, bound: _Bound) -> None:
+        """Papers write p(a | s) and P(t | s, a), and that order would test another claim."""
+        name = index.name
+        if not index.is_symbol:
+            over = {STATE_AT: "states", ACTION_AT: "actions"}.get(index.kind, _NUMBERS)
+            name = "an entry of the trajectory"
+        elif name in bound:
+            over = bound[name].over = bound[name].over or needed
+        elif name in self._reals:
+            raise InputError(f"{name} has no range; add: for {name} in {needed}")
+        else:
+            over = self._ranges.get(name, _NUMBERS)
+        if over not in (needed, _NUMBERS):
+            raise InputError(
+                f"{name} is one of the {over}, but stands where {function} takes one of the "
+                f"{needed}; the order is step, state, action, next state"
+            )
 
     def _model(self, node: Node) -> str:
         slot = self._declared.get(node.name) if node.is_symbol else None
@@ -260,7 +360,8 @@ class Lowering:
     def _table(self, node: Node) -> Run:
         """A function of (h, s, a): a table, a definition, or one such as Q(p)."""
         arguments = [symbol(name) for name in ARGUMENTS[self._is_discounted :]]
-        return self.compiled(self._number(call(APPLIED, node, *arguments), frozenset(ARGUMENTS)))
+        bound = {name: _Index(_RANGES[axis]) for name, axis in zip(ARGUMENTS, "hsa", strict=True)}
+        return self.compiled(self._number(call(APPLIED, node, *arguments), bound))
 
 
 def _unapplied(node: Node) -> tuple[Node, list[Node]]:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from boundcalc.compute.interpreter import Run, Values
 from boundcalc.lemmas.scenes import FIRST, Scene, Slot
-from boundcalc.mdp.dynamics import ZERO, ByAction, Dynamics, PolicyValues, greedy_policy, mean
+from boundcalc.mdp.dynamics import ONE, ZERO, ByAction, Dynamics, PolicyValues, greedy_policy, mean
 from boundcalc.numeric.intervals import UndefinedError, UnenclosedError
 from boundcalc.numeric.scalars import whole
 from boundcalc.support.errors import InputError
@@ -20,6 +20,7 @@ MAX_TRAJECTORIES = 150
 SIZES = {name: f"the {name}" for name in ("S", "A", "H", "gamma", "states", "actions", "steps")}
 ARGUMENTS = ("a step", "a state", "an action")
 CHANCE, STATE_AT, ACTION_AT = "the chance of", "the state of", "the action of"
+TOTAL_WEIGHT = "the total weight"  # (sum, least) of the weights of a mean, which it checks
 
 Known = TypeVar("Known")
 
@@ -87,7 +88,7 @@ class World:
         self.point: Values = dict(zip(SIZES.values(), sizes, strict=True))
         for key, each in quantities.items():
             self.point[key] = self._reader(each) if isinstance(each, Quantity) else self._memo(each)
-        self.point |= _OF_A_TRAJECTORY
+        self.point |= OF_A_MEAN
         for slot, array in scene.arrays.items():
             if slot.sort == "number":
                 self.point[slot.name] = array[()]
@@ -255,7 +256,15 @@ def _at(visited: Sequence[int], step: Any) -> int:
     return visited[h]
 
 
-_OF_A_TRAJECTORY: dict[str, Callable[..., Any]] = {
+def _total_weight(total: Any, least: Any) -> fmpq:
+    is_one = total.contains(1) if isinstance(total, arb) else total == 1
+    if least < 0 or not is_one:
+        raise UndefinedError("its weights are not a distribution")
+    return ONE
+
+
+OF_A_MEAN: dict[str, Callable[..., Any]] = {
+    TOTAL_WEIGHT: _total_weight,
     CHANCE: lambda trajectory: trajectory.chance,
     STATE_AT: lambda trajectory, h: _at(trajectory.states, h),
     ACTION_AT: lambda trajectory, h: _at(trajectory.actions, h),

@@ -21,6 +21,7 @@ DISCOUNTS += [fmpq(1, 4), fmpq(1, 100)]
 _RARE = [fmpq(1, n) for n in (4, 10, 10, 100, 1000)]
 _NUMBERS = [fmpq(*each) for each in [(0, 1), (1, 1000), (1, 10), (1, 4), (1, 2), (9, 10), (1, 1)]]
 _NUMBERS += [fmpq(0), fmpq(1, 1000), fmpq(2), fmpq(3), fmpq(10), fmpq(1000), fmpq(-1)]
+_FAR = [-100, -1, 12, 30, 100, 1000]
 _GIVES_WAY = ["number", "table", "second r", "policy", "second P", "r", "P", "start"]
 
 
@@ -43,7 +44,10 @@ def draw_scene(
 
 
 def draw_number(rng: Random, is_whole: bool, shape: Shape) -> fmpq:
-    return fmpq(rng.randint(0, max(shape.sizes))) if is_whole else rng.choice(_NUMBERS)
+    """A whole one is mostly an index. The conditions bring a far one back to its range's end."""
+    if not is_whole:
+        return rng.choice(_NUMBERS)
+    return fmpq(rng.choice(_FAR) if rng.random() < 0.15 else rng.randint(0, max(shape.sizes)))
 
 
 def _leeway(rng: Random, slots: Sequence[Slot]) -> tuple[Slot, ...]:

@@ -63,9 +63,10 @@ def _changed(rng: Random, scene: Scene, whole: Collection[str]) -> Scene:
     array = scene.arrays[slot]
     if slot.sort == "number":
         is_whole = slot.name in whole
-        if is_whole or rng.random() < 0.3:
+        if rng.random() < (0.6 if is_whole else 0.3):
             return scene.with_entry(slot, (), draw_number(rng, is_whole, scene.shape))
-        return scene.with_entry(slot, (), _short(array[()] * rng.choice(_FACTORS)))
+        moved = array[()] * rng.choice(_FACTORS)
+        return scene.with_entry(slot, (), _rounded(moved, 1) if is_whole else _short(moved))
     axes = array.shape[:-1] if slot.is_distribution else array.shape
     place: list[Any] = [rng.randrange(size) for size in axes]
     if axes and rng.random() < 0.15:  # a tie with another entry, or with the first MDP

@@ -1,5 +1,6 @@
 """MDPs as a source of points for the search, and what that has seen of a lemma on the way."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -11,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from flint import arb, fmpq
 
 from boundcalc.lemmas.anchors import settled
-from boundcalc.lemmas.comparisons import ComparedSides, Relation
+from boundcalc.lemmas.comparisons import Relation
 from boundcalc.lemmas.lemma import Lemma, SceneTrial
 from boundcalc.lemmas.repair import repaired_trial
 from boundcalc.lemmas.scene_draws import DISCOUNTS, draw_scene
@@ -62,7 +63,8 @@ class SceneSource:
         self.aim: Aim | None = None  # there is none while it draws
         self.held: list[tuple[Scene, SceneTrial]] = []  # the first of the random ones that held
         self.met = 0  # the random ones in which the claim held
-        self.telling = 0  # those of them with a comparison to make, and room for it to fail
+        self._tested = Counter[Relation]()  # those of them that compared it, with room to fail
+        self.strict_tie: Relation | None = None  # one whose sides seemed equal in some scene
         self.too_close = 0  # those in which irrational sides could not be told apart
         self._fullest = max(map(_fullness, self.shapes), default=0)
         self.ratios: dict[Relation, fmpq] = {}  # the largest of its smaller side to its larger
@@ -71,6 +73,16 @@ class SceneSource:
     @property
     def work(self) -> int:
         return self.lemma.work
+
+    @property
+    def least_tested(self) -> tuple[Relation, int]:
+        """An `if` or an `or` can keep one comparison of a claim from ever being made."""
+        relation = min(self.lemma.claim.all, key=self._tested.__getitem__)
+        return relation, self._tested[relation]
+
+    @property
+    def telling(self) -> int:
+        return self.least_tested[1]
 
     @property
     def mean_size(self) -> float:
@@ -122,10 +134,13 @@ class SceneSource:
         if tried.status != "holds":
             return Trial(tried.status)
         self._note_ratios(tried)
+        for each in tried.compared:
+            if each.is_strict_tie:
+                self.strict_tie = each.relation
         if self.aim is None:
             self.met += 1
-            has_evidence = bool(tried.compared) and not any(map(_is_strict_tie, tried.compared))
-            self.telling += has_evidence and _fullness(point.shape) == self._fullest
+            if _fullness(point.shape) == self._fullest:
+                self._tested.update({each.relation for each in tried.compared})
             self.too_close += any(each.holds is None for each in tried.compared)
             if len(self.held) < _MOST_KEPT:
                 self.held.append((point, tried))
@@ -164,11 +179,6 @@ class SceneSource:
 def most_of(limits: SizeLimits) -> Shape:
     H, S, A = limits
     return Shape(H or USUAL.H, S or USUAL.S, A or USUAL.A)
-
-
-def _is_strict_tie(sides: ComparedSides) -> bool:
-    """That sides seem to agree speaks for ≤, but against <."""
-    return sides.holds is None and sides.relation.written.kind in ("<", ">", "!=")
 
 
 def _fullness(shape: Shape) -> int:

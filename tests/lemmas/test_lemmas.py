@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from flint import fmpq
+from flint import arb, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +17,7 @@ from boundcalc.lemmas.lemma_files import LemmaSpec, read_lemmas
 from boundcalc.lemmas.scene_draws import DISCOUNTS, draw_scene
 from boundcalc.lemmas.scene_moves import neighbour, places, plainer, smaller
 from boundcalc.lemmas.scenes import Shape, Slot, as_fractions
+from boundcalc.support.precision import precision
 from tests.mdp import trajectories
 
 HERE = Path(__file__).parent
@@ -25,13 +26,14 @@ NAMES = ["p, q in policies", "f in tables", "M in mdps", "K in kernels"]
 WRONG_ROLL_IN = "J(p) - J(q) == sum(E(Q(q, h, s, a) - V(q, h, s) for s in d(q, h) for a in p(h, s)) for h in steps)"  # noqa: E501
 
 
-def lemma_of(discounted=False):
-    return LemmaSpec(claim="0 <= 1", given=NAMES, discounted=discounted).lemma()
+def lemma_of(discounted=False, define=None):
+    spec = LemmaSpec(claim="0 <= 1", given=NAMES, discounted=discounted, define=define or {})
+    return spec.lemma()
 
 
-def drawn(seed, shape):
+def drawn(seed, shape, define=None):
     """A function from a formula to its value in a random scene, and that scene's arrays."""
-    lemma = lemma_of(shape.gamma is not None)
+    lemma = lemma_of(shape.gamma is not None, define)
     scene = settled(draw_scene(Random(seed), shape, lemma.slots, (), ()))
 
     def value(text):
@@ -106,6 +108,54 @@ def test_means_and_variances_are_the_sums_that_they_stand_for():
         == 2 * variance
     )
     assert value("Var(Var(r(1, t, 0) for t in P(0, 2, 1)) for u in P(0, 2, 1))") == 0
+
+
+@pytest.mark.parametrize("shape", [Shape(2, 3, 2), Shape(2, 2, 3)])
+def test_a_mean_over_a_definition_runs_over_what_its_variable_stands_for(shape):
+    define = {
+        "under(h, s, t)": "sum(p(h, s, a)*P(h, s, a, t) for a in actions)",
+        "flat(s)": "1/S",
+        "both(s, a)": "start(s)*p(0, s, a)",
+        "mean(law)": "E(r(0, s, 0) for s in law(0))",
+    }
+    value, arrays = drawn(5, shape, define)
+    start, P, r, p = (arrays[Slot(*each)] for each in [["start"], ["P"], ["r"], ["policy", "p"]])
+    states, actions = range(shape.S), range(shape.A)
+    for text, terms in {
+        "E(t + 1 for t in under(0, 1))": [
+            p[0][1][a] * P[0][1][a][t] * (t + 1) for a in actions for t in states
+        ],
+        "E(r(0, s, 0) + s for s in flat)": [(r[0][s][0] + s) / shape.S for s in states],
+        "E(s + a for s, a in both)": [
+            start[s] * p[0][s][a] * (s + a) for s in states for a in actions
+        ],
+        "mean(d(p))": [start[s] * r[0][s][0] for s in states],
+    }.items():
+        assert value(text) == sum(terms)
+
+
+@pytest.mark.parametrize("weights", ["f(0, 0)", "d(p, 0, 0)", "signed"])
+def test_a_mean_needs_weights_that_are_a_distribution(weights):
+    define = {"signed(a)": "2 if a == 0 else -1 if a == 1 else 0"}
+    claim, given = f"E(1 for a in {weights}) == 1", [*NAMES, "A >= 2"]
+    found = boundcalc.verify(claim=claim, given=given, define=define, examples=10)["claim"]
+    assert found.verdict == "undefined"
+    assert "weights are not a distribution" in " ".join(str(found).split())
+
+
+def test_two_trajectories_are_independent():
+    value, arrays = drawn(1, Shape(2, 2, 2))
+    start, P, r, p = (arrays[Slot(*each)] for each in [["start"], ["P"], ["r"], ["policy", "p"]])
+    law = [
+        (mass * chance, sum(reward for _, _, reward in steps))
+        for s, mass in enumerate(start)
+        for chance, steps in trajectories.paths(P, r, p, 0, s)
+    ]
+    expected = sum(u * v * (x - y) ** 2 for (u, x), (v, y) in product(law, law))
+    gap = "sum(r(h, s[h], a[h]) - r(h, t[h], b[h]) for h in steps)^2"
+    inner, outer = "for t, b in trajectories(p)", "for s, a in trajectories(p)"
+    assert value(f"E({gap} {outer} {inner})") == value(f"E(E({gap} {inner}) {outer})") == expected
+    assert expected > 0
 
 
 @pytest.mark.parametrize("discounted", [False, True])
@@ -191,6 +241,18 @@ def test_conditions_that_are_seldom_met_are_no_pass(conditions):
     assert (found["claim"].verdict, found.passed) == ("no evidence", False)
 
 
+def test_each_comparison_of_a_claim_must_be_tested():
+    claim = "J(optimal) <= H and (J(optimal) < 0 for h in steps if h > 20)"
+    found = boundcalc.verify(claim=claim, examples=10)["claim"]
+    assert found.verdict == "no evidence"
+    assert "only 0 tested J(optimal) < 0" in found.notes[0]
+
+
+@pytest.mark.parametrize(("claim", "given"), [("n <= 50", "n in 1..60"), ("n > -3", "n in -5..5")])
+def test_a_whole_number_goes_to_the_ends_of_its_range(claim, given):
+    assert boundcalc.verify(claim=claim, given=given, examples=50)["claim"].verdict == "refuted"
+
+
 def test_a_claim_that_is_undefined_somewhere_does_not_pass(cli):
     line = 'verify --given "p, q in policies" --examples 20 --claim "{} >= 0 for h in steps"'
     status, out, _ = cli(line.format("sum(d(p, h, s)/d(q, h, s) for s in states)"))
@@ -226,6 +288,18 @@ def test_a_claim_may_declare_its_policies():
     ).holds
 
 
+def test_a_name_of_the_users_does_not_change_the_ranges():
+    given = ["S in states", "A in actions"]
+    assert boundcalc.verify(claim="r(0, S, A) <= 1", given=given, examples=9).holds
+    define = {"A(s, a)": "Q(optimal, 0, s, a) - V(optimal, 0, s)"}
+    assert boundcalc.verify(claim="A(0, A - 1) <= 0", define=define, examples=9).holds
+
+
+def test_the_discount_is_not_the_gamma_function():
+    with pytest.raises(InputError, match=r"write \* to multiply"):
+        boundcalc.verify(claim="gamma(1 - gamma) <= 1/4", discounted=True)
+
+
 def test_a_state_or_a_step_may_be_declared():
     given = ["pi in policies", "s in states", "k in 1..H"]
     assert boundcalc.verify(claim="V(pi, k, s) <= H - k", given=given, examples=20).holds
@@ -250,6 +324,22 @@ def test_a_state_or_a_step_may_be_declared():
         ("sum(t for t in P(0, 0, 0)) <= S", [], "P is written"),
         ("p <= 1", ["p in policies"], "not a number"),
         ("J(optimal) <= O(H)", [], "unknown function O"),
+        (
+            "P(0, t, s, a) <= 1 for s, t in states for a in actions",
+            [],
+            "where P takes one of the a",
+        ),
+        ("uniform(0, a, s) <= 1", ["s in states", "a in actions"], "a is one of the actions"),
+        ("E(r(0, s, a) for a, s in d(optimal, 0)) <= 1", [], "s is one of the actions"),
+        ("E(r(0, s[0], a[0]) for a, s in trajectories(optimal)) <= 1", [], "one of the actions"),
+        ("E(r(0, s, a) for s, a in d(optimal)) <= 1", [], "with --discounted, h is left out"),
+        ("H(H - 1) >= 0", [], r"write \* to multiply"),
+        ("sum(step(step + 1) for step in steps) >= 0", [], r"write \* to multiply"),
+        ("sum(J(optimal)/2^k for k in 1..inf) <= H", [], "may hold only numbers"),
+        ("trajectories(optimal) >= 0", [], "run over a distribution"),
+        ("sum(w for w in trajectories(optimal)) >= 0", [], "run over a distribution"),
+        ("J(optimal) <= steps", [], "steps is a range"),
+        ("[H, 1] == [H, 1]", [], "no sequences or vectors"),
     ],
 )
 def test_refusals(claim, given, cause):
@@ -274,6 +364,31 @@ def test_a_counterexample_is_saved_replayed_and_inspected(cli, tmp_path, monkeyp
     example["mdp"]["P"][0][0][0] = ["1", "1"]
     Path("found.json").write_text(json.dumps(example))
     assert "P: its probabilities must sum to 1" in cli("verify --replay found.json").err
+
+
+@pytest.mark.parametrize(
+    ("mended", "status", "note"),
+    [
+        ('"J(p) <= H" --given "H in 1..3"', 0, "Only what was saved"),
+        ('"J(p) < 1" --given "J(p) < 1"', 1, "does not meet these conditions"),
+        ('"J(p) < 1 for h in steps if h > 30"', 1, "leaves the saved counterexample out"),
+        ('"exp(J(p)) < exp(J(p))"', 1, "If they are equal"),
+        ('"sum(J(p) for k in 1..10^6) >= 0"', 1, "too large"),
+    ],
+)
+def test_a_replay_that_tests_nothing_is_no_pass(cli, tmp_path, mended, status, note):
+    file = tmp_path / "found.json"
+    boundcalc.verify(claim="J(p) < 1", given="p in policies").save(file)
+    found = cli(f'verify --replay {file} --given "p in policies" --claim {mended}')
+    assert (found.status, "passed" in found.out) == (status, status == 0)
+    assert note in " ".join(found.out.split())
+
+
+def test_irrational_sides_are_printed_with_the_digits_that_tell_them_apart():
+    found = boundcalc.verify(claim="sqrt(2) + 1e-20 <= sqrt(2)")["claim"].counterexample
+    with precision(256):
+        assert arb(found.left) > arb(found.right)
+    assert f"{found.left} ≤ {found.right}" in " ".join(str(found).split())
 
 
 def test_a_seed_gives_one_result_in_any_number_of_processes():
@@ -312,3 +427,10 @@ def test_counterexamples_compile_as_latex(compiled, packages):
 def test_sides_that_seem_equal_are_no_evidence_for_a_strict_claim(relation):
     claim = f"ln(exp(J(p) + 1)) {relation} J(p) + 1"
     assert not boundcalc.verify(claim=claim, given="p in policies", examples=10).holds
+
+
+def test_a_strict_claim_does_not_pass_if_its_sides_seem_equal_in_some_mdps():
+    """It is false wherever p is optimal."""
+    claim = "exp(J(p) + 1) < exp(J(optimal) + 1)"
+    found = boundcalc.verify(claim=claim, given="p in policies", examples=20)
+    assert found["claim"].verdict == "no evidence"
