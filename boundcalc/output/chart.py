@@ -1,54 +1,44 @@
 """A line plot in no particular format."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from hashlib import sha256
 
-from boundcalc.numeric.numbers import exact_text, short_text
+from boundcalc.numeric.numbers import short_text
 from boundcalc.output import markup
-from boundcalc.output.spans import Text
+from boundcalc.output.display import Recorded
+from boundcalc.output.json_form import ExactNumber, json_of
+from boundcalc.output.markup import WrittenText
 
 WIDTH = 5.5
 MAX_LABELS = 8  # there are so many colours
 
-Coordinate = Fraction | int
+Coordinate = ExactNumber
 
 
 @dataclass(frozen=True)
-class PlotLine:
+class PlotLine(Recorded):
     """Lines with one `label` share a colour, and those with one `style` share dashes and marks."""
 
-    label: Text
+    label: WrittenText
     points: tuple[tuple[Coordinate, Coordinate | None], ...]  # None leaves a gap
-    style: Text = ""
+    style: WrittenText = ""
+
+    json_keys = ("label", "style", "points")
 
 
 @dataclass(frozen=True, repr=False)
-class Chart:
-    x_label: Text
-    y_label: Text
+class Chart(Recorded):
+    x_label: WrittenText
+    y_label: WrittenText
     lines: tuple[PlotLine, ...]
-    notes: tuple[Text, ...] = ()  # printed under the legend
+    notes: tuple[WrittenText, ...] = ()  # printed under the legend
     log_x: bool = True
     log_y: bool = True
     width: float = WIDTH  # in inches; the type keeps its size
 
     def to_json(self) -> dict[str, object]:
-        return {
-            "x": markup.text(self.x_label),
-            "y": markup.text(self.y_label),
-            "lines": [
-                {
-                    "label": markup.text(line.label),
-                    "style": markup.text(line.style),
-                    "points": [
-                        [v if v is None else exact_text(v) for v in xy] for xy in line.points
-                    ],
-                }
-                for line in self.lines
-            ],
-            "notes": [markup.text(note) for note in self.notes],
-        }
+        x, y = json_of(self, ("x_label", "y_label")).values()
+        return {"x": x, "y": y, **json_of(self, ("lines", "notes"))}
 
 
 def fingerprint(figure: Chart) -> str:

@@ -3,8 +3,10 @@
 import html as html_text
 import re
 from collections.abc import Callable
+from typing import Annotated
 
 from boundcalc.output import escape
+from boundcalc.output.json_form import WrittenAs
 from boundcalc.output.spans import Latex, Math, Number, Text, spans
 
 # A longer number may break at its commas.
@@ -86,3 +88,6 @@ def _marked_up(
         else:
             parts.append(math(span) if isinstance(span, Math) else number(span))
     return re.sub(" +", " ", "".join(parts)).strip()
+
+
+WrittenText = Annotated[Text, WrittenAs(text)]  # JSON holds it without markup

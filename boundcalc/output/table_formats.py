@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
@@ -10,8 +11,10 @@ from jinja2 import PackageLoader, StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
 from boundcalc.output import escape, markup
+from boundcalc.output.display import Recorded
 from boundcalc.output.grid import Cell, Environment, Format, Grid, as_cell
 from boundcalc.output.layout import Shown, lay_out
+from boundcalc.output.markup import WrittenText
 from boundcalc.output.pages import latex_variables
 from boundcalc.output.spans import Number
 from boundcalc.output.terminal import table_text
@@ -121,14 +124,24 @@ def rendered(
         raise InputError(f"{template}: {shorten(str(error), 120)}") from None
 
 
-def table_json(table: Grid) -> dict[str, object]:
-    keys = [column.key for column in table.columns]
-    rows = [
-        {**dict(zip(keys, map(_datum, cells), strict=True)), "notes": _notes(cells)}
-        for cells in ([as_cell(item) for item in row] for row in table.rows)
-    ]
-    notes = [markup.text(note) for note in table.notes]
-    return {"caption": markup.text(table.caption), "columns": keys, "rows": rows, "notes": notes}
+@dataclass(frozen=True)
+class TableData(Recorded):
+    """A table for a program. A row has each column's exact value, and its own `notes`."""
+
+    caption: WrittenText
+    columns: list[str]
+    rows: list[dict[str, str | list[str]]]
+    notes: tuple[WrittenText, ...]
+
+    @staticmethod
+    def of(table: Grid) -> "TableData":
+        keys = [column.key for column in table.columns]
+        rows: list[dict[str, str | list[str]]] = []
+        for row in table.rows:
+            cells = [as_cell(item) for item in row]
+            values = dict(zip(keys, map(_datum, cells), strict=True))
+            rows.append({**values, "notes": _notes(cells)})
+        return TableData(table.caption, keys, rows, table.notes)
 
 
 def _table_csv(table: Grid) -> str:

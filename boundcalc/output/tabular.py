@@ -64,9 +64,9 @@ class Table(Displayed, Grid):
         return format
 
     def to_json(self) -> dict[str, object]:
-        from boundcalc.output.table_formats import table_json
+        from boundcalc.output.table_formats import TableData
 
-        return table_json(self)
+        return TableData.of(self).to_json()
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

@@ -6,11 +6,10 @@ from importlib.resources import files
 from boundcalc.expr.nodes import Node, symbol
 from boundcalc.expr.order_signs import ORDER_SIGNS
 from boundcalc.expr.printing import name_to_latex, to_latex, to_text
-from boundcalc.orders.proved_rates import Rate
 from boundcalc.output import escape, markup
 from boundcalc.output.text import bullets, wrap, wrap_items
 from boundcalc.statements.labels import Labels
-from boundcalc.statements.method_orders import proved_rates, takes_conditions_as_met
+from boundcalc.statements.method_orders import takes_conditions_as_met
 from boundcalc.statements.outline import equations, order_sign, rate_terms, rates
 from boundcalc.statements.statement import Method, Statement
 
@@ -78,39 +77,6 @@ def statement_markdown(statement: Statement) -> str:
         blocks.append(f"*{markup.markdown(_heading(method))}*")
         blocks += _section(statement, method, markup.markdown, _MARKDOWN_DISPLAY)
     return "\n\n".join(filter(None, blocks))
-
-
-def statement_json(statement: Statement) -> dict[str, object]:
-    return {
-        "name": statement.name,
-        "title": statement.title,
-        "source": statement.source,
-        "cases": statement.cases,
-        "parameters": {name: spec.about for name, spec in statement.parameters.items()},
-        "methods": {name: _method_json(method) for name, method in statement.methods.items()},
-    }
-
-
-def _method_json(method: Method) -> dict[str, object]:
-    if method.unavailable:
-        return {"source": method.source, "reason": method.unavailable}
-    return {
-        "source": method.source,
-        "caveat": method.caveat,
-        "assumptions": method.assumptions,
-        "requires": [to_text(requirement.condition) for requirement in method.requires],
-        "define": {to_text(left): to_text(right) for left, right in equations(method)},
-        "rates": {name: to_text(rate) for name, rate in rates(method).items()},
-        "rate_proofs": {name: _rate_json(rate) for name, rate in proved_rates(method).items()},
-    }
-
-
-def _rate_json(rate: Rate) -> dict[str, object]:
-    return {
-        "inequality": to_text(rate.explicit.inequality.truth),
-        "hides": list(map(to_text, rate.hidden)),
-        "assumes": [to_text(link.truth) for link in rate.assumes],
-    }
 
 
 def _about_rates(method: Method, write: Callable[[Node], str]) -> str:

@@ -8,7 +8,6 @@ from boundcalc.statements.cases import Methods, choose_case, select_methods
 from boundcalc.statements.catalogue import Name, load
 from boundcalc.statements.inputs import named_values
 from boundcalc.statements.rendering import (
-    statement_json,
     statement_latex,
     statement_markdown,
     statement_text,
@@ -16,6 +15,7 @@ from boundcalc.statements.rendering import (
 from boundcalc.statements.shown_values import with_values
 from boundcalc.statements.statement import Statement
 from boundcalc.statements.typesetting import statement_form
+from boundcalc.statements.written import WrittenStatement
 
 
 class ShownStatement(Statement, Displayed):
@@ -24,7 +24,7 @@ class ShownStatement(Statement, Displayed):
         return statement_latex(self)
 
     def to_json(self) -> dict[str, object]:
-        return statement_json(self)
+        return WrittenStatement.of(self).to_json()
 
     def to_form(self) -> dict[str, Any]:
         """What a form needs, as JSON: the `symbols`, `roles`, `notation` and typeset `methods`."""

@@ -27,9 +27,6 @@ class Typeset(Displayed):
     def __str__(self) -> str:
         return self.text
 
-    def to_json(self) -> dict[str, object]:
-        return {**vars(self), "symbols": dict(self.symbols)}
-
 
 def typeset(formula: str, /, *, condition: bool = False) -> Typeset:
     r"""A formula as boundcalc reads it.

@@ -7,7 +7,7 @@ import numpy as np
 import boundcalc
 from boundcalc import MDP
 from boundcalc.bilinear.runs.needed import NeededSpec, needed_table
-from boundcalc.output.table_formats import table_json
+from boundcalc.output.table_formats import TableData
 from tests.mdp.instances import lock
 
 REPORTS = Path(__file__).parents[2] / "reports"
@@ -32,7 +32,7 @@ def test_needed_is_the_cheapest_size_that_works(tmp_path):
     tables.write_text('{"Q": [[[[0.75, 0]]], [[[0, 0.5]]]]}')
     given = {"H": 1, "epsilon": "0.1", "hypotheses": str(tables)}
     spec = NeededSpec(instance=[{"name": "A", "source": str(source), **given}], delta=0.1, trials=5)
-    on_policy, uniform = table_json(needed_table(spec))["rows"]
+    on_policy, uniform = TableData.of(needed_table(spec)).rows
     assert [on_policy[key] for key in ("m", "T", "needed", "failures")] == ["8", "2", "16", "0"]
     assert int(on_policy["certified"]) == boundcalc.run(source, delta=0.1, **given).trajectories
     assert int(uniform["needed"]) == 2 * int(uniform["m"]) * int(uniform["T"])

@@ -13,7 +13,7 @@ from boundcalc.bilinear.runs.size_table import sizes_table
 from boundcalc.bilinear.runs.trials import Experiment, Parameters
 from boundcalc.bilinear.runs.tuning import RUNS, _Runs, tuned
 from boundcalc.mdp.hypotheses import Hypothesis
-from boundcalc.output.table_formats import table_json
+from boundcalc.output.table_formats import TableData
 from tests.bilinear import instances
 from tests.mdp.instances import lock, random_mdp
 
@@ -67,7 +67,7 @@ def test_size_shows_each_count(cli, sure_arms):
 
 def test_the_table(sure_arms):
     spec = NeededSpec(instance=[{"name": "A", **sure_arms}], delta=0.1, trials=2)
-    [row] = table_json(sizes_table(spec))["rows"]
+    [row] = TableData.of(sizes_table(spec)).rows
     assert [row[key] for key in ("certified", "needed", "failures")] == ["2", "2", "0, 0, 0"]
     assert int(row["at_V_max"]) < int(row["worst_case"])
 

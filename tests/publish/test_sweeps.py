@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import boundcalc
-from boundcalc.output.table_formats import table_json
+from boundcalc.output.table_formats import TableData
 from boundcalc.solving.swept_values import Listed
 from tests import oracle
 
@@ -103,7 +103,7 @@ def test_the_formula_in_a_note_is_typeset(theorem):
 def test_a_rounded_m_is_raised_past_the_sawtooth():
     # The least m is 36,763,898,652,930, and 3.68e13 fails.
     table = boundcalc.table("finite-class", method="solved", round_m=True, epsilon=10, **SAWTOOTH)
-    (row,) = table_json(table)["rows"]
+    (row,) = TableData.of(table).rows
     candidates = (k * 10**11 for k in range(368, 400))
     m = next(m for m in candidates if oracle.theorem_5_1("finite-class", m, SAWTOOTH)[2] <= 10)
     T, R, _ = oracle.theorem_5_1("finite-class", m, SAWTOOTH)

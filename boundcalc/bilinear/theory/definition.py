@@ -6,13 +6,15 @@ from fractions import Fraction
 from inspect import signature
 from itertools import pairwise, product
 from operator import mul, sub
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from boundcalc.bilinear.theory.transforms import Transform, shortfalls
 from boundcalc.mdp.hypotheses import FiniteProcess, Law, Process
 from boundcalc.mdp.kernel import exact
 from boundcalc.mdp.process import MDP
 from boundcalc.mdp.reals import ExactReal, Irrational
+from boundcalc.output.display import Recorded
+from boundcalc.output.json_form import Count, WrittenAs, json_of
 from boundcalc.support.errors import InputError, blaming, shorten
 
 Estimation = Literal["on-policy", "uniform"]
@@ -64,19 +66,22 @@ class Working(NamedTuple):
     X: tuple[ExactReal, ...]
 
 
+WrittenReal = Annotated[ExactReal, WrittenAs(str)]
+
+
 @dataclass(frozen=True)
-class Equation:
+class Equation(Recorded):
     """One equation at one f, g and h. Hypotheses are given by their place in the class."""
 
     equation: str
-    f: int
-    g: int
-    h: int
-    f_star: int
-    left: ExactReal
+    f: Count
+    g: Count
+    h: Count
+    f_star: Count
+    left: WrittenReal
     relation: Literal["=", "≤", "≥"]
-    right: ExactReal
-    at: tuple[Fraction, ...] = ()  # for Assumption 6.1: where ξ or ζ was taken
+    right: WrittenReal
+    at: tuple[WrittenReal, ...] = ()  # for Assumption 6.1: where ξ or ζ was taken
     working: Working | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -84,6 +89,10 @@ class Equation:
         if self.relation == "=":
             return self.left == self.right
         return not (self.right < self.left if self.relation == "≤" else self.left < self.right)
+
+    def to_json(self) -> dict[str, object]:
+        keys = ["equation", "f", "g", "h", "f_star", "left", "relation", "right"]
+        return json_of(self, [*keys, "at"] if self.at else keys)
 
 
 @dataclass(frozen=True)

@@ -27,12 +27,12 @@ from boundcalc.bilinear.theory.definition import (
 )
 from boundcalc.bilinear.verifier.failures import violation_text
 from boundcalc.bilinear.verifier.signs import has_signs_of_rank
-from boundcalc.bilinear.verifier.verification import violation_json
 from boundcalc.mdp.hypotheses import Process
 from boundcalc.mdp.limits import at_most, whole
 from boundcalc.mdp.process import MDP
 from boundcalc.mdp.reals import ExactReal
 from boundcalc.output.display import Displayed
+from boundcalc.output.json_form import Count, json_of
 from boundcalc.output.text import wrap
 from boundcalc.support.errors import InputError
 
@@ -52,8 +52,8 @@ class LossFactors(Displayed):
 
     matrices: tuple[tuple[tuple[ExactReal, ...], ...], ...]
     violations: tuple[Equation, ...] = ()
-    f_star: int | None = None
-    ranks: tuple[int, ...] | None = None
+    f_star: Count | None = None
+    ranks: tuple[Count, ...] | None = None
     W: Factor | None = None
     X: Factor | None = None
     decomposition: Decomposition | None = None
@@ -85,15 +85,14 @@ class LossFactors(Displayed):
 
     def to_json(self) -> dict[str, object]:
         if self.ranks is None:
-            return {"holds": False, "violations": list(map(violation_json, self.violations))}
+            return json_of(self, ("holds", "violations"))
         places, steps = range(len(self.matrices[0])), range(len(self.ranks))
         factors = {
             name: [[list(map(str, factor(g, h))) for g in places] for h in steps]
             for name, factor in (("W", self.W), ("X", self.X))
             if factor
         }
-        ranks = list(map(str, self.ranks))
-        return {"holds": True, "f_star": str(self.f_star), "ranks": ranks, **factors}
+        return json_of(self, ("holds", "f_star", "ranks")) | factors
 
 
 def obstacle_text(violations: Sequence[Equation]) -> str:

@@ -13,9 +13,9 @@ from boundcalc.bilinear.verifier.discrepancy import LossFactors, factorise, obst
 from boundcalc.bilinear.verifier.failures import instance_text, violation_text
 from boundcalc.bilinear.verifier.saved import instance_data
 from boundcalc.bilinear.verifier.shrinking import EXAMPLES, mdp_and_class, search
-from boundcalc.bilinear.verifier.verification import violation_json
 from boundcalc.mdp.limits import whole
 from boundcalc.output.display import Displayed
+from boundcalc.output.json_form import Count, json_of
 from boundcalc.output.text import wrap
 from boundcalc.support.errors import InputError
 
@@ -34,7 +34,7 @@ class RankGrowth(Displayed):
     """
 
     seen: tuple[tuple[Mapping[str, int], int], ...]
-    examples: int
+    examples: Count
     telling: int  # the examples with a non-zero rank, and a class large enough to break the claim
     violation: Equation | None
     instance: Any
@@ -45,7 +45,7 @@ class RankGrowth(Displayed):
         return self.violation is None and self.telling > 0
 
     @property
-    def growth(self) -> dict[str, dict[int, int]]:
+    def growth(self) -> dict[str, dict[Count, Count]]:
         """For each size, such as "states", the greatest rank at each of its values."""
         found: dict[str, dict[int, int]] = {}
         for sizes, rank in self.seen:
@@ -79,17 +79,10 @@ class RankGrowth(Displayed):
         return "\n".join([*lines, wrap(verdict)])
 
     def to_json(self) -> dict[str, object]:
-        data: dict[str, object] = {
-            "holds": self.holds,
-            "examples": str(self.examples),
-            "growth": {
-                name: {str(size): str(rank) for size, rank in ranks.items()}
-                for name, ranks in self.growth.items()
-            },
-        }
+        written = json_of(self, ("holds", "examples", "growth"))
         if self.violation:
-            data["counterexample"] = violation_json(self.violation) | instance_data(self.instance)
-        return data
+            written["counterexample"] = self.violation.to_json() | instance_data(self.instance)
+        return written
 
 
 def factorise_all(

@@ -7,6 +7,7 @@ from pydantic import BaseModel, RootModel, StrictBool, TypeAdapter
 
 from boundcalc.bilinear.models.base import Model
 from boundcalc.bilinear.models.registry import MODELS, model_named
+from boundcalc.bilinear.theory.definition import Equation
 from boundcalc.bilinear.verifier.plain import PlainInstance, plain_data
 from boundcalc.support.array_files import read_json
 from boundcalc.support.errors import InputError, blaming
@@ -55,6 +56,16 @@ def model_of(instance: Any) -> str | None:
 def instance_data(instance: Any) -> dict[str, Any]:
     model = model_of(instance)
     return {"model": model, "instance": parameters(instance) if model else plain_data(instance)}
+
+
+def saved_form(
+    violation: Equation, instance: Any, erratum: str | None = None, conjecture: str | None = None
+) -> dict[str, Any]:
+    """What `read_counterexamples` reads back, with the equation that failed."""
+    data = instance_data(instance)
+    saved = _Counterexample(**data, conjecture=conjecture, as_printed=erratum is not None)
+    head = saved.model_dump(exclude={"instance"} if conjecture else {"instance", "conjecture"})
+    return {**head, "erratum": erratum, **violation.to_json(), "instance": saved.instance}
 
 
 def read_counterexamples(path: Path) -> list[Saved]:

@@ -13,6 +13,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy, composite
 
 from boundcalc.bilinear.models.draws import Shrinking, shrinking
 from boundcalc.bilinear.theory.definition import Comparisons, Equation
+from boundcalc.output.json_form import Count
 from boundcalc.support.errors import InputError
 
 EXAMPLES = 100
@@ -24,10 +25,10 @@ _SIZES, _PROBES = 5, 50
 class Searched:
     """The counts stop at the first failure. `nonzero` counts examples with a non-zero side."""
 
-    examples: int
-    nonzero: int
-    comparisons: int
-    nonzero_comparisons: int
+    examples: Count
+    nonzero: Count
+    comparisons: Count
+    nonzero_comparisons: Count
     violation: Equation | None
     instance: Any  # the one that failed
 

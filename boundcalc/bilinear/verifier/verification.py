@@ -2,25 +2,39 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 from boundcalc.bilinear.models.sizes import USUAL, Sizes
-from boundcalc.bilinear.theory.definition import Equation
 from boundcalc.bilinear.verifier.failures import violation_exhibit, violation_text
-from boundcalc.bilinear.verifier.saved import instance_data
+from boundcalc.bilinear.verifier.saved import saved_form
 from boundcalc.bilinear.verifier.shrinking import Searched
 from boundcalc.mdp.exhibit import Exhibit
 from boundcalc.mdp.exhibiting import Exhibiting
-from boundcalc.output.display import Keyed
+from boundcalc.output.display import Keyed, Recorded
+from boundcalc.output.json_form import Count, WrittenAs, json_of
 from boundcalc.output.text import wrap
 
 
+def _given(sizes: Sizes) -> dict[str, str]:
+    return {name: str(size) for name, size in sizes.given().items()}
+
+
 @dataclass(frozen=True)
-class Verified(Searched):
+class Verified(Searched, Recorded):
     model: str
     source: str
     erratum: str | None  # set if the form checked is one that this erratum repairs
     own: bool = False  # whether a replay needs a user's code
-    sizes: Sizes = USUAL
+    sizes: Annotated[Sizes, WrittenAs(_given)] = USUAL
+
+    def to_json(self) -> dict[str, object]:
+        keys = ["holds", "examples", "nonzero", "comparisons", "nonzero_comparisons", "source"]
+        written = json_of(self, [*keys, "sizes"] if self.sizes.given() else keys)
+        if self.violation:
+            conjecture = self.model if self.own else None
+            saved = saved_form(self.violation, self.instance, self.erratum, conjecture)
+            written["counterexample"] = saved
+        return written
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,7 +42,7 @@ class Verification(Exhibiting, Keyed[Verified]):
     """Each model's result, by name. A replay has no seed."""
 
     models: Mapping[str, Verified]
-    seed: int | None
+    seed: Count | None
 
     @property
     def holds(self) -> bool:
@@ -76,39 +90,4 @@ class Verification(Exhibiting, Keyed[Verified]):
         return "\n".join(lines)
 
     def to_json(self) -> dict[str, object]:
-        return {
-            "format": 1,
-            "seed": None if self.seed is None else str(self.seed),
-            "holds": self.holds,
-            "models": {name: _model_json(result) for name, result in self.items()},
-        }
-
-
-def violation_json(failed: Equation) -> dict[str, object]:
-    sides = {key: str(value) for key, value in vars(failed).items() if key not in ("at", "working")}
-    return {**sides, "at": list(map(str, failed.at))} if failed.at else {**sides}
-
-
-def _model_json(result: Verified) -> dict[str, object]:
-    data: dict[str, object] = {
-        "holds": result.holds,
-        "examples": str(result.examples),
-        "nonzero": str(result.nonzero),
-        "comparisons": str(result.comparisons),
-        "nonzero_comparisons": str(result.nonzero_comparisons),
-        "source": result.source,
-    }
-    if given := result.sizes.given():
-        data["sizes"] = {name: str(size) for name, size in given.items()}
-    if result.violation:
-        saved = instance_data(result.instance)
-        data["counterexample"] = {
-            "format": 1,
-            "model": saved["model"],
-            **({"conjecture": result.model} if result.own else {}),
-            "as_printed": result.erratum is not None,
-            "erratum": result.erratum,
-            **violation_json(result.violation),
-            "instance": saved["instance"],
-        }
-    return data
+        return {"format": 1, **json_of(self, ("seed", "holds", "models"))}
