@@ -45,9 +45,12 @@ def draw_scene(
 
 def draw_number(rng: Random, is_whole: bool, shape: Shape) -> fmpq:
     """A whole one is mostly an index. The conditions bring a far one back to its range's end."""
-    if not is_whole:
-        return rng.choice(_NUMBERS)
-    return fmpq(rng.choice(_FAR) if rng.random() < 0.15 else rng.randint(0, max(shape.sizes)))
+    is_unusual = rng.random() < 0.15
+    if is_whole:
+        return fmpq(rng.choice(_FAR) if is_unusual else rng.randint(0, max(shape.sizes)))
+    if is_unusual:  # an equation has no climb, and may hold at every round number
+        return fmpq(rng.randint(-20, 70), 7) * rng.choice([1, 1, 100, fmpq(1, 10)])
+    return rng.choice(_NUMBERS)
 
 
 def _leeway(rng: Random, slots: Sequence[Slot]) -> tuple[Slot, ...]:

@@ -248,8 +248,11 @@ def test_each_comparison_of_a_claim_must_be_tested():
     assert "only 0 tested J(optimal) < 0" in found.notes[0]
 
 
-@pytest.mark.parametrize(("claim", "given"), [("n <= 50", "n in 1..60"), ("n > -3", "n in -5..5")])
-def test_a_whole_number_goes_to_the_ends_of_its_range(claim, given):
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [("n <= 50", "n in 1..60"), ("n > -3", "n in -5..5"), ("floor(x) == x", "x >= 1")],
+)
+def test_a_number_is_drawn_from_all_of_its_range(claim, given):
     assert boundcalc.verify(claim=claim, given=given, examples=50)["claim"].verdict == "refuted"
 
 
