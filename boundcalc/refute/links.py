@@ -145,17 +145,19 @@ def false_comparison(left: Scalar, relation: str, right: Scalar, gap: Scalar | N
 
     `gap` is the difference of the sides, if that is known better than they are.
     """
-    tell_apart = (n for n in range(_FEWEST_DIGITS, 13) if _text(left, n) != _text(right, n))
+    tell_apart = (
+        n for n in range(_FEWEST_DIGITS, 13) if decimal_text(left, n) != decimal_text(right, n)
+    )
     digits = next(tell_apart, None)
-    left_text, right_text = (_text(side, digits or _FEWEST_DIGITS) for side in (left, right))
+    left_text, right_text = (decimal_text(side, digits or _FEWEST_DIGITS) for side in (left, right))
     text = f"{left_text} {relation} {right_text} is false"
     gap = left - right if gap is None else gap
     if digits is None and (gap > 0 or gap < 0):
-        return f"{text}, by {_text(gap if gap > 0 else -gap, 2)}"
+        return f"{text}, by {decimal_text(gap if gap > 0 else -gap, 2)}"
     return text
 
 
-def _text(value: Scalar, digits: int) -> str:
+def decimal_text(value: Scalar, digits: int) -> str:
     try:
         low, high = intervals.lower((value, value)), intervals.upper((value, value))
     except UnenclosedError:  # too large or too small to write out as a fraction

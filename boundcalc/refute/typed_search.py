@@ -10,13 +10,14 @@ from boundcalc.numeric.scalars import Scalar
 from boundcalc.refute.cells import CellKey, TypedPoint
 from boundcalc.refute.coverage import Coverage, Witness
 from boundcalc.refute.entry_names import entry_name
-from boundcalc.refute.links import false_comparison
+from boundcalc.refute.links import decimal_text, false_comparison
 from boundcalc.refute.source_search import SourceSearch
 from boundcalc.refute.typed_points import Tried, TypedSource
 from boundcalc.support.errors import shorten
 
 MAX_WORK = 300_000  # terms of sums, roughly; a long formula gets fewer points
 _POINTS, _CLIMBS, _STEPS = 500, 5, 300
+_MOST_IRRATIONAL = 4  # entries that are shown
 
 
 class TypedSearch:
@@ -49,7 +50,7 @@ class TypedSearch:
         """The most readable one that was found, and how the claim fails there."""
         assert self._search.failure is not None
         found = self._search.shrunk(self._search.failure, MAX_WORK // 2)
-        return _witness(found.point), self._failure(found)
+        return _witness(found.point), _irrational_entries(found.point) + self._failure(found)
 
     def _failure(self, found: Tried) -> str:
         assert found.link is not None
@@ -79,7 +80,21 @@ class TypedSearch:
 
 
 def _witness(point: TypedPoint) -> Witness:
-    """The sizes first. An irrational value is left out: one of the conditions gives it."""
+    """An irrational value is left out: one of the conditions gives it."""
+    return {name: from_fmpq(x) for name, x in _entries(point).items() if isinstance(x, fmpq)}
+
+
+def _irrational_entries(point: TypedPoint) -> str:
+    """Without them, (1, 1, √2) would read as a vector of two entries."""
+    entries = _entries(point).items()
+    texts = [f"{name} ≈ {decimal_text(x, 7)}" for name, x in entries if not isinstance(x, fmpq)]
+    if len(texts) > _MOST_IRRATIONAL:
+        texts = [*texts[: _MOST_IRRATIONAL - 1], "…", texts[-1]]
+    return f"where {', '.join(texts)}, " if texts else ""
+
+
+def _entries(point: TypedPoint) -> dict[str, Scalar]:
+    """The sizes first. An irrational variable that the conditions give in full is left out."""
     claim = point.conditions.claim
     found: dict[CellKey, dict[str, Scalar]] = {
         cell: {entry_name(*cell): value}
@@ -101,5 +116,4 @@ def _witness(point: TypedPoint) -> Witness:
     irrational = {cell.name for cell, value in point.cells.items() if not isinstance(value, fmpq)}
     wished = {cell.name for cell in point.wishes}
     found = {cell: each for cell, each in found.items() if cell.name not in irrational - wished}
-    entries = (pair for cell in sorted(found, key=order) for pair in found[cell].items())
-    return {n: from_fmpq(x) for n, x in entries if isinstance(x, fmpq)}
+    return {name: x for cell in sorted(found, key=order) for name, x in found[cell].items()}

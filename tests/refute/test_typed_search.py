@@ -118,3 +118,8 @@ def test_bad_input_names_its_cause(claim, given, cause):
 )
 def test_entries_are_shown_together_only_where_their_indices_are_plain(texts, items):
     assert gathered(texts) == items
+
+
+def test_an_irrational_entry_of_a_counterexample_is_shown():
+    found = boundcalc.audit(claim="x[1] + x[2] <= 1", given=["x in R^3", "x[3] == sqrt(2)"])
+    assert "x[3] ≈ 1.414214" in " ".join(str(found).split())
