@@ -12,6 +12,7 @@ from typing import NamedTuple
 from boundcalc.statements.merging import Layer, merge
 from boundcalc.statements.reading import read_with_macros
 from boundcalc.statements.schema import SymbolSpec, TheoremFile, signature
+from boundcalc.statements.slips import check_for_slips
 from boundcalc.statements.statement import Statement
 from boundcalc.support.errors import InputError, blaming, shorten, suggestion
 from boundcalc.support.files import Schema, read_toml, validate
@@ -40,6 +41,11 @@ class _File(NamedTuple):
     @property
     def is_built_in(self) -> bool:
         return self.path.is_relative_to(THEOREMS)
+
+    @property
+    def is_whole_statement(self) -> bool:
+        """Whether it is known to stand alone. A built-in part may leave some names open."""
+        return self.is_built_in and self.path.parent.name != "parts"
 
 
 def load(name: Name, case: str | None = None) -> Statement:
@@ -164,6 +170,8 @@ def _assemble(file: _File, case: str | None, then: tuple[str, ...] = ()) -> Stat
         own = [layer.part.source for layer in layers if layer.is_method]
         source = next(filter(None, reversed(own)), content.source or content.title)
         methods[name] = merge(name, source, layers)
+        if then or not file.is_whole_statement:  # the tests check the others, once for everyone
+            check_for_slips(methods[name], layers)
         cases |= gathered.cases
     if len({(*m.roles.reserved, m.roles.cost) for m in methods.values()}) > 1:
         raise InputError(f"{file.path}: roles: its methods differ in their size, target or cost")

@@ -1,27 +1,22 @@
-"""From the files that a statement applies to one of its methods, with every formula checked."""
+"""From the files that a statement applies to one of its methods."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from boundcalc.compute.compiler import Compiler
-from boundcalc.compute.program import Program
-from boundcalc.expr.functions import CONSTANTS, FUNCTIONS
 from boundcalc.expr.lexing import canonical_name
-from boundcalc.expr.nodes import VECTOR, Node, symbol
-from boundcalc.expr.scope import Definition, reachable
+from boundcalc.expr.scope import Definition
 from boundcalc.expr.syntax import parse, parse_condition
-from boundcalc.statements.printed_orders import check_side, with_constants_named
+from boundcalc.statements.printed_orders import with_constants_named
 from boundcalc.statements.reading import (
     formulas_of,
-    parameters_in,
     plain_part,
     vocabulary_of_parts,
 )
 from boundcalc.statements.renaming import renamed
 from boundcalc.statements.schema import Part, Roles, SymbolSpec, TheoremFile, signature
 from boundcalc.statements.statement import Method, Requirement, Standing
-from boundcalc.support.errors import InputError, blaming, suggestion
+from boundcalc.support.errors import InputError
 from boundcalc.tex.dollars import has_latex
 from boundcalc.tex.vocabulary import Vocabulary
 
@@ -37,7 +32,7 @@ class Layer(NamedTuple):
 
 
 def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
-    """One method from its layers, the most general first. Every formula is checked here."""
+    """One method from its layers, the most general first."""
     symbols: dict[str, SymbolSpec] = {}
     signatures: dict[str, tuple[str, ...]] = {}
     definitions: dict[str, Definition] = {}
@@ -91,7 +86,7 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
     )
     # Coq proves a statement as it is shipped, so a corollary or a user's copy inherits no proof.
     coq_theorem = parts[-1].coq_theorem if layers[-1].is_built_in else None
-    method = Method(
+    return Method(
         name=name,
         source=source,
         symbols=symbols,
@@ -119,11 +114,6 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
         renamed=frozenset(name for part in parts for name in part.renames),
         least=all(part.least for part in parts),
     )
-    if not all(layer.is_built_in for layer in layers):  # the tests check ours, once for everyone
-        _check_shadowing(layers)
-        _check_formulas(method, layers)
-        _check_outputs(method, layers[-1].where)
-    return method
 
 
 def _without_latex(layers: Sequence[Layer], roles: Roles) -> tuple[list[Layer], dict[str, str]]:
@@ -149,96 +139,3 @@ def _wholeness(layer: Layer, symbols: Mapping[str, SymbolSpec]) -> list[str]:
     """A symbol that must be whole stays so when a user's corollary defines it."""
     names = [] if layer.is_built_in else [signature(key)[0] for key in layer.part.define]
     return [f"floor({n}) == {n}" for n in names if n in symbols and symbols[n].integer]
-
-
-def _check_outputs(method: Method, where: str) -> None:
-    for name in method.lower - {*method.scope, *method.symbols}:
-        raise InputError(f"{where}lower: {name} is not defined{suggestion(name, method.scope)}")
-    for name in method.outputs if method.signs else ():
-        if name in method.scope and isinstance(body := method.scope[name].body, Node):
-            with blaming(f"{where}define.{name}"):
-                check_side(name, body, method.signs, name in method.lower)
-    if method.grows and method.grows not in {*method.open_symbols, method.roles.size}:
-        raise InputError(f"{where}grows: {method.grows} is not one of its symbols")
-    for name in sorted(method.answers.union(set(method.outputs) - method.lower)):
-        if used := method.lower & reachable([name], method.scope):
-            raise InputError(
-                f"{where}define.{name}: a guarantee may not rest on the lower bound {min(used)}; "
-                "use an upper bound, or list this under lower too and use `evaluate`"
-            )
-
-
-def _check_shadowing(layers: Sequence[Layer]) -> None:
-    """A file may have an e of its own, but not where that would change another file's formulas."""
-    for index, layer in enumerate(layers):
-        others = [other for i, other in enumerate(layers) if i < index or other.is_built_in]
-        for table, keys in (("symbols", layer.part.symbols), ("define", layer.part.define)):
-            for key in keys:
-                name, parameters = signature(key)
-                if name in CONSTANTS and not parameters:
-                    users = [other for other in others if name not in other.part.symbols]
-                elif name in FUNCTIONS and parameters:
-                    users = [other for other in others if other.is_built_in]
-                else:
-                    continue
-                formulas = [each for other in users for _, each, _ in _formulas(other.part)]
-                if any(name in (each.calls if parameters else each.symbols) for each in formulas):
-                    raise InputError(
-                        f"{layer.where}{table}.{key}: what this applies uses the built-in {name}; "
-                        "choose another name"
-                    )
-
-
-def _check_formulas(method: Method, layers: Sequence[Layer]) -> None:
-    """Compile each formula, so that an unknown name or a cycle is reported with its key."""
-    unknowns = {
-        name: Definition(symbol(parameters[0]), parameters)
-        for name in method.open_symbols
-        if (parameters := method.signatures[name])
-    }
-    scope = {**unknowns, **method.scope}
-    inputs = [name for name in {*method.roles.reserved, *method.open_symbols} if name not in scope]
-    formulas = [
-        (layer.where + key, expression, parameters)
-        for layer in layers
-        for key, expression, parameters in _formulas(layer.part)
-    ]
-    # Each formula alone comes first, or a slip would be blamed on a formula that only uses it.
-    for written_out in (False, True):
-        known = scope if written_out else {name: _stub(each) for name, each in scope.items()}
-        compiler = Compiler(known, inputs, checking=True)
-        for key, expression, parameters in formulas:
-            with blaming(key):
-                compiler.slot(expression, dict.fromkeys(parameters, compiler.slot(parse("1"), {})))
-    for key, expression, _ in formulas:
-        table, _, name = key.rpartition("define.")
-        if not table or signature(name)[0] in method.used:
-            with blaming(key):
-                _check_numbers(expression, set(scope))
-
-
-def _check_numbers(node: Node, own: set[str]) -> None:
-    """Such as 1/0, which is a slip whatever the values. In a case or a sum it may never be met."""
-    if node.parts and node.kind != VECTOR and not node.symbols and not node.calls & own:
-        Program({}, [node])
-    elif node.kind in ("+", "*", "^") or node.kind.isidentifier():
-        for part in node.parts:
-            _check_numbers(part, own)
-
-
-def _stub(definition: Definition) -> Definition:
-    return Definition(parse("1"), definition.parameters)
-
-
-def _formulas(part: Part) -> list[tuple[str, Node, tuple[str, ...]]]:
-    texts = formulas_of(part)
-    parameters, found = parameters_in(texts), [("outputs", parse(n), ()) for n in part.outputs]
-    return [
-        (key, expression, parameters.get(key, ()))
-        for key, text in texts.items()
-        for expression in (
-            [link.difference for link in parse_condition(text).links]
-            if key.startswith("requires")
-            else [parse(text)]
-        )
-    ] + found

@@ -4,7 +4,7 @@ import sympy
 import boundcalc
 from boundcalc import InputError
 from boundcalc.expr.printing import to_text
-from boundcalc.statements.catalogue import load
+from boundcalc.statements.catalogue import built_in_names, load
 from boundcalc.statements.outline import rates
 from tests import oracle
 
@@ -60,9 +60,10 @@ def test_every_statement_shows_in_every_format(cli):
 
 
 def test_the_shipped_formulas_pass_the_checks_that_loading_spares_them(theorem):
-    for entry in boundcalc.catalogue():
-        mine = theorem(f'applies = ["{entry.name}"]')  # this assembles each of its cases too
-        assert load(mine).methods.keys() == load(entry.name).methods.keys()
+    for path in sorted(set(built_in_names().values())):
+        if path.parent.name != "parts":
+            mine = theorem(f'applies = ["{path.stem}"]')  # this assembles each of its cases too
+            assert load(mine).methods.keys() == load(path.stem).methods.keys()
 
 
 def test_a_users_corollary_of_theorem_5_1(theorem):
