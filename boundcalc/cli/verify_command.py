@@ -105,6 +105,9 @@ def verify(
         )
     if style == "latex" and not as_json:
         print(result.to_latex())
+        shown = result.exhibits()
+        if any(not each.holds and name not in shown for name, each in result.items()):
+            print(result, file=sys.stderr)  # no counterexample, and yet no pass
     else:
         emit(result, as_json)
     if save:  # after printing, so that a bad path does not lose the result

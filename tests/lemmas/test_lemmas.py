@@ -387,6 +387,11 @@ def test_a_replay_that_tests_nothing_is_no_pass(cli, tmp_path, mended, status, n
     assert note in " ".join(found.out.split())
 
 
+def test_latex_output_does_not_hide_that_nothing_was_tested(cli):
+    found = cli('verify --claim "H < 0" --given "H > 50" --format latex')
+    assert (found.status, "NO EVIDENCE" in found.err) == (1, True)
+
+
 def test_irrational_sides_are_printed_with_the_digits_that_tell_them_apart():
     found = boundcalc.verify(claim="sqrt(2) + 1e-20 <= sqrt(2)")["claim"].counterexample
     with precision(256):
