@@ -48,6 +48,9 @@ class LemmaSearch:
         source.prefer_tiny()
         search.scatter(4 * examples, unit * _TINY)
         self._climb_all(limit)
+        if source.lemma.conditions.all and source.aim is None:
+            # There was nothing to climb, and conditions often make a failure rare.
+            search.scatter(8 * examples, limit - source.work)
         self.climbed = search.counts["holds"] - self.drawn["holds"]
         found = search.failure or (search.undefined and search.undefined[0])
         if found is None:

@@ -200,6 +200,13 @@ def test_a_slip_that_needs_construction_or_a_climb(name):
     assert found["claim"].verdict == "refuted"
 
 
+def test_an_equation_with_conditions_gets_the_effort_of_a_climb():
+    """A policy can be greedy wherever it goes, and poor in the state that it should go to."""
+    local = "Q(p, h, s, a) <= V(p, h, s) for h in steps for s in states for a in actions"
+    given = ["p in policies", f"{local} if d(p, h, s) > 0"]
+    assert boundcalc.verify(claim="J(p) == J(optimal)", given=given)["claim"].counterexample
+
+
 def test_a_constant_that_is_a_little_too_small():
     spec = read_lemmas(HERE / "variants.toml")["residual-to-loss-without-2"]
     assert boundcalc.verify(claim=spec.claim, given=spec.given, discounted=True)[
