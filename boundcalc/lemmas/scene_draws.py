@@ -49,7 +49,7 @@ def draw_number(rng: Random, is_whole: bool, shape: Shape) -> fmpq:
     if is_whole:
         return fmpq(rng.choice(_FAR) if is_unusual else rng.randint(0, max(shape.sizes)))
     if is_unusual:  # an equation has no climb, and may hold at every round number
-        return fmpq(rng.randint(-20, 70), 7) * rng.choice([1, 1, 100, fmpq(1, 10)])
+        return fmpq(rng.randint(-20, 70), 7) * rng.choice([ONE, ONE, fmpq(100), fmpq(1, 10)])
     return rng.choice(_NUMBERS)
 
 
