@@ -3,15 +3,21 @@
 Read it in this order:
 
     terms, ranges, context    what a term is, and which of its signs are evident
+    limit_atoms               how a series or an integral stands in a term
     builder, reader           from a formula to a term that is known to be defined
     claim, claim_goals        a claim, and the goals that make it up
     inference                 what a rule is, and how to add one
-    logic_rules, algebra_rules, substitution_rules, derivatives, calculus_rules, solver
-    limit_atoms, end_values, limit_rules    series and integrals
+    logic_rules, algebra_rules, substitution_rules, derivatives, calculus_rules
     rules, replay             the list of the rules, and the check of a proof by steps
+
+Nothing above imports what follows.
+
+    end_values, limit_rules   series and integrals
+    solver                    the rule that asks z3
+    further_rules             the lists that have those rules too
     domain, box_cuts, boxes   the check of a proof by subdivision, which stands apart
 
-Orders of growth rest on the first two lines, and then on these:
+Orders of growth rest on the first three lines, and then on these:
 
     order_claims              what O, Ω and Θ mean
     region, power_products    the range of a formula, and its factors

@@ -11,8 +11,8 @@ A rule's arguments come from the search, so nothing is assumed of them. Each ter
 through `rebuild`, which adds the premises that show it to be defined. The statements leave those
 premises out.
 
-To add a rule, write it under `@rule` and list it in rules.py. Then give it a move in prove/, and
-its wording in prove/writing.py.
+To add a rule, write it under `@rule` and list it in rules.py or further_rules.py. Then give it a
+move in prove/, and its wording in prove/writing.py.
 """
 
 from collections.abc import Callable

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from boundcalc.kernel.claim import Claim, Derivation
 from boundcalc.kernel.claim_goals import premises_of
 from boundcalc.kernel.context import Goal, Premise
-from boundcalc.kernel.rules import RULES
+from boundcalc.kernel.rules import RULES, Rules
 from boundcalc.kernel.terms import InvalidError, Term, check, from_data
 
 
@@ -37,18 +37,20 @@ def as_a_proof() -> Iterator[None]:
 
 
 @as_a_proof()
-def replay(claim: Claim, proof: Derivation) -> tuple[CheckedStep, ...]:
+def replay(claim: Claim, proof: Derivation, rules: Rules = RULES) -> tuple[CheckedStep, ...]:
     """Raises InvalidError, unless the claim is shown to be defined and true on its whole domain.
 
-    That domain may still be empty.
+    That domain may still be empty. Only further_rules.py has other `rules` to give.
     """
     rule, _, proofs = proof
     check(rule == "claim")
-    return replayed(premises_of(claim), proofs)
+    return replayed(premises_of(claim), proofs, rules)
 
 
 @as_a_proof()
-def replayed(premises: Sequence[Premise], proofs: Sequence[Derivation]) -> tuple[CheckedStep, ...]:
+def replayed(
+    premises: Sequence[Premise], proofs: Sequence[Derivation], rules: Rules
+) -> tuple[CheckedStep, ...]:
     """Each premise is evident, or else the next of the proofs must prove it."""
     unused, checked = list(proofs), []
     for role, goal in premises:
@@ -57,8 +59,8 @@ def replayed(premises: Sequence[Premise], proofs: Sequence[Derivation]) -> tuple
             continue
         rule, data, proofs_below = unused.pop(0)
         arguments = tuple(map(decoded, data))
-        premises_below = RULES[rule](goal, *arguments)
-        below = replayed(premises_below, proofs_below)
+        premises_below = rules[rule](goal, *arguments)
+        below = replayed(premises_below, proofs_below, rules)
         checked.append(CheckedStep(role, goal, rule, arguments, below))
     check(not unused)
     return tuple(checked)

@@ -1,18 +1,18 @@
-"""Every rule that a proof may use."""
+"""The rules that every proof by steps may use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from boundcalc.kernel import (
-    algebra_rules,
-    calculus_rules,
-    limit_rules,
-    logic_rules,
-    solver,
-    substitution_rules,
-)
+from boundcalc.kernel import algebra_rules, calculus_rules, logic_rules, substitution_rules
 from boundcalc.kernel.context import Premise
 
-_LISTED: tuple[Callable[..., list[Premise]], ...] = (
+Rules = Mapping[str, Callable[..., list[Premise]]]
+
+
+def by_name(*rules: Callable[..., list[Premise]]) -> Rules:
+    return {rule.__name__: rule for rule in rules}
+
+
+RULES = by_name(
     logic_rules.both_sides,
     logic_rules.one_side,
     logic_rules.cases,
@@ -35,14 +35,4 @@ _LISTED: tuple[Callable[..., list[Premise]], ...] = (
     calculus_rules.concave,
     calculus_rules.induction,
     calculus_rules.telescope,
-    limit_rules.telescope_series,
-    limit_rules.integral_test,
-    limit_rules.known_series,
-    limit_rules.integrate,
-    limit_rules.empty_integral,
-    limit_rules.split_integral,
-    limit_rules.sum_by_integral,
-    limit_rules.forget_limits,
-    solver.z3,
 )
-RULES = {rule.__name__: rule for rule in _LISTED}

@@ -9,8 +9,8 @@ import numpy as np
 from boundcalc.kernel.claim import Claim, Derivation
 from boundcalc.kernel.claim_goals import premises_of
 from boundcalc.kernel.context import Context, Goal
+from boundcalc.kernel.further_rules import WITH_LIMITS_AND_Z3
 from boundcalc.kernel.replay import encoded
-from boundcalc.kernel.rules import RULES
 from boundcalc.kernel.terms import InvalidError
 from boundcalc.prove.moves import moves
 from boundcalc.prove.patterns import Move, atoms_within, is_loose
@@ -120,7 +120,7 @@ class Attempt:
         """What a move leaves to be proved; None if it does not apply, or leaves something false."""
         self.work += _Z3_WORK if move.rule == "z3" else _bulk(goal)
         try:
-            premises = RULES[move.rule](goal, *move.arguments)
+            premises = WITH_LIMITS_AND_Z3[move.rule](goal, *move.arguments)
             goals = [each for _, each in premises]
             is_promising = _is_promising(goal, move, [g for g in goals if not g.is_evident])
         except InvalidError:

@@ -7,6 +7,7 @@ from boundcalc.expr.nodes import Comparison, Condition, number
 from boundcalc.expr.scope import Definition
 from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.claim_goals import premises_of
+from boundcalc.kernel.further_rules import WITH_LIMITS
 from boundcalc.kernel.limit_rules import limits_in
 from boundcalc.kernel.replay import replay
 from boundcalc.kernel.terms import InvalidError
@@ -34,6 +35,6 @@ def _is_proved(tie: Claim) -> bool:
     with suppress(InvalidError):
         has_limits = any(limits_in(goal) for _, goal in premises_of(tie))
         if has_limits and (proof := Attempt(tie).run(_SHARE)):
-            replay(tie, proof)
+            replay(tie, proof, WITH_LIMITS)
             return True
     return False

@@ -4,7 +4,9 @@ from boundcalc.kernel import solver
 from boundcalc.kernel.boxes import replay_boxes
 from boundcalc.kernel.claim import Claim, Derivation
 from boundcalc.kernel.domain import Domain
+from boundcalc.kernel.further_rules import WITH_LIMITS, WITH_LIMITS_AND_Z3
 from boundcalc.kernel.replay import replay
+from boundcalc.kernel.rules import Rules
 from boundcalc.kernel.terms import InvalidError
 from boundcalc.kernel.typed.sequent_replay import replay_sequents
 from boundcalc.kernel.typed_claim import TypedClaim, typed_claim
@@ -51,16 +53,10 @@ def judge(claim: Claim, seed: int = 0, may_use_z3: bool = True) -> Judgement:
             proof = cover(domain, search.visit, by_taylor=True)
         if not (proof or search.refuted) and may_use_z3 and solver.is_installed():
             proof = Attempt(claim, with_z3=True).run(_Z3_SHARE)
-    if search.refuted:
-        values, failure = search.counterexample()
-        return Judgement("refuted", "search", failure, values, search.summary())
-    judgement = proof and _checked(claim, proof)
-    # Anything is true on an empty domain, so a proof counts only once a point of it is known.
-    if judgement and search.met_domain:
-        return judgement
-    is_helpless = search.met_undefined or solver.is_installed() or not may_use_z3
-    notes = (_EMPTY,) if judgement else () if is_helpless else (_WITHOUT_Z3,)
-    return Judgement("not refuted", "search", searched=search.summary(), notes=notes)
+    rules = WITH_LIMITS_AND_Z3 if may_use_z3 else WITH_LIMITS
+    might_z3_help = may_use_z3 and not search.met_undefined and not solver.is_installed()
+    advice = (_WITHOUT_Z3,) if might_z3_help else ()
+    return _verdict(search, _checked(claim, proof, rules) if proof else None, advice)
 
 
 def _judge_typed(claim: TypedClaim, seed: int) -> Judgement:
@@ -71,13 +67,19 @@ def _judge_typed(claim: TypedClaim, seed: int) -> Judgement:
         search.slide()
     if not (proof or search.refuted or search.met_undefined):
         proof = attempt.run()
+    return _verdict(search, _by_sequents(claim, proof) if proof else None)
+
+
+def _verdict(
+    search: Search | TypedSearch, proved: Judgement | None, advice: tuple[str, ...] = ()
+) -> Judgement:
     if search.refuted:
         values, failure = search.counterexample()
         return Judgement("refuted", "search", failure, values, search.summary())
-    judgement = proof and _by_sequents(claim, proof)
-    if judgement and search.met_domain:
-        return judgement
-    notes = (_EMPTY,) if judgement else ()
+    # Anything is true on an empty domain, so a proof counts only once a point of it is known.
+    if proved and search.met_domain:
+        return proved
+    notes = (_EMPTY,) if proved else advice
     return Judgement("not refuted", "search", searched=search.summary(), notes=notes)
 
 
@@ -96,9 +98,11 @@ def _by_sequents(claim: TypedClaim, proof: Derivation) -> Judgement | None:
     return Judgement("proved", means, proof=lines, derivation=proof, notes=notes)
 
 
-def _checked(claim: Claim, proof: Derivation) -> Judgement | None:
+def _checked(claim: Claim, proof: Derivation, rules: Rules) -> Judgement | None:
     try:
-        return _by_boxes(claim, proof) if proof.rule == "boxes" else _by_steps(claim, proof)
+        if proof.rule == "boxes":
+            return _by_boxes(claim, proof)
+        return _by_steps(claim, proof, rules)
     except InvalidError:
         return None
 
@@ -110,8 +114,8 @@ def _by_boxes(claim: Claim, proof: Derivation) -> Judgement:
     return Judgement("proved", "interval subdivision", boxes, proof=lines, derivation=proof)
 
 
-def _by_steps(claim: Claim, proof: Derivation) -> Judgement:
-    goals = replay(claim, proof)
+def _by_steps(claim: Claim, proof: Derivation, allowed: Rules) -> Judgement:
+    goals = replay(claim, proof, allowed)
     rules = {step.rule for goal in goals for step in goal.steps()}
     if rules & {"induction", "telescope"}:
         means = "induction"

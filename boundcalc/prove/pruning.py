@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from boundcalc.kernel.claim import Derivation
 from boundcalc.kernel.context import Premise
+from boundcalc.kernel.further_rules import WITH_LIMITS_AND_Z3
 from boundcalc.kernel.replay import decoded, replayed
-from boundcalc.kernel.rules import RULES
 from boundcalc.kernel.terms import InvalidError
 
 _REACH = 3  # how many steps may be skipped at once
@@ -20,11 +20,11 @@ def pruned(premises: Sequence[Premise], proofs: Sequence[Derivation]) -> tuple[D
 def _pruned(premise: Premise, proof: Derivation) -> Derivation:
     for later in _later(proof, _REACH):
         with suppress(InvalidError):
-            replayed([premise], [later])
+            replayed([premise], [later], WITH_LIMITS_AND_Z3)
             return _pruned(premise, later)
     if not proof.proofs:
         return proof
-    below = RULES[proof.rule](premise.goal, *map(decoded, proof.arguments))
+    below = WITH_LIMITS_AND_Z3[proof.rule](premise.goal, *map(decoded, proof.arguments))
     return proof._replace(proofs=pruned(below, proof.proofs))
 
 

@@ -10,8 +10,8 @@ import pytest
 from boundcalc.expr.syntax import parse_condition
 from boundcalc.kernel.claim import Claim, Derivation
 from boundcalc.kernel.claim_goals import premises_of
+from boundcalc.kernel.further_rules import WITH_LIMITS
 from boundcalc.kernel.replay import decoded, encoded
-from boundcalc.kernel.rules import RULES
 from boundcalc.kernel.terms import InvalidError, Term
 from tests.prove.unguarded import accepts
 
@@ -74,7 +74,7 @@ def test_a_sum_does_not_capture_a_variable_that_nothing_binds():
     [(_, goal)] = premises_of(as_claim("x >= 0", ""))
     stray = loop(polynomial("t0", "#2"), polynomial("t0", "#1"), ONE, polynomial("t0", "n"))
     with pytest.raises(InvalidError):
-        RULES["have"](goal, decoded(term("t0", stray)), ">=")
+        WITH_LIMITS["have"](goal, decoded(term("t0", stray)), ">=")
 
 
 class Forger:
@@ -115,16 +115,16 @@ class Forger:
         if rule == "let" and goal.term.names:  # random terms would seldom be each other's inverse
             x, shift = self.random.choice(sorted(goal.term.names)), self.atom(1)
             return "u", term("t0 + t1", x, shift), term("t0", x), term("t0 - t1", "u", shift)
-        parameters = list(inspect.signature(RULES[rule]).parameters.values())[2:]
+        parameters = list(inspect.signature(WITH_LIMITS[rule]).parameters.values())[2:]
         return tuple(self.argument(each.annotation, goal) for each in parameters)
 
     def proof(self, goal, depth):
         """A derivation of the goal from random steps, if one turns up."""
         for _ in range(4 if depth else 0):
-            rule = self.random.choice([*sorted(set(RULES) - {"z3"}), "let", "let"])
+            rule = self.random.choice([*sorted(WITH_LIMITS), "let", "let"])
             data = self.arguments(rule, goal)
             try:
-                premises = RULES[rule](goal, *map(decoded, data))
+                premises = WITH_LIMITS[rule](goal, *map(decoded, data))
             except SLIPS:
                 continue
             self.applied[rule] += 1

@@ -14,8 +14,8 @@ from boundcalc import InputError
 from boundcalc.expr.functions import FUNCTIONS
 from boundcalc.kernel.claim_goals import premises_of
 from boundcalc.kernel.domain import Domain
+from boundcalc.kernel.further_rules import WITH_LIMITS
 from boundcalc.kernel.replay import decoded, encoded, replay
-from boundcalc.kernel.rules import RULES
 from boundcalc.kernel.terms import Term
 from boundcalc.prove.judge import judge
 from boundcalc.refute.counterexamples import Search
@@ -65,7 +65,7 @@ def changed(step, random):
         new = below.proofs[-1:] if random.random() < 0.2 else (changed(below, random),)
         return step._replace(proofs=(*step.proofs[:place], *new, *step.proofs[place + 1 :]))
     if not step.arguments or random.random() < 0.1:
-        return step._replace(rule=random.choice(sorted(set(RULES) - {step.rule, "z3"})))
+        return step._replace(rule=random.choice(sorted(set(WITH_LIMITS) - {step.rule})))
     arguments = list(map(decoded, step.arguments))
     old = arguments[place := random.randrange(len(arguments))]
     if isinstance(old, tuple):
@@ -106,7 +106,7 @@ def test_the_true_ones_are_proved_and_nothing_near_them_that_is_false(part):
                 rejected += 1
                 continue
             # A change may leave a proof, and then all that it says must be true.
-            steps = [step for top in replay(claim, other) for step in top.steps()]
+            steps = [step for top in replay(claim, other, WITH_LIMITS) for step in top.steps()]
             for goal in dict.fromkeys(step.goal for step in steps):
                 for point, is_true in truths(goal, points, tries=20):
                     tested += 1

@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from boundcalc.kernel.boxes import replay_boxes
 from boundcalc.kernel.domain import Domain
+from boundcalc.kernel.further_rules import WITH_LIMITS_AND_Z3
 from boundcalc.kernel.replay import replay
 from boundcalc.kernel.terms import InvalidError
 from boundcalc.prove import attempt, subdivision
@@ -13,7 +14,10 @@ from boundcalc.refute.points import Reading
 
 def accepts(claim, proof):
     with suppress(InvalidError):
-        (replay_boxes if proof[0] == "boxes" else replay)(claim, proof)
+        if proof[0] == "boxes":
+            replay_boxes(claim, proof)
+        else:
+            replay(claim, proof, WITH_LIMITS_AND_Z3)
         return True
     return False
 
