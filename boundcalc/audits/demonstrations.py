@@ -17,7 +17,8 @@ from boundcalc.compute.program import bound_on, decide
 from boundcalc.expr.syntax import parse, parse_condition
 from boundcalc.numeric import intervals
 from boundcalc.numeric.binomial import exact_cdf
-from boundcalc.numeric.numbers import exact_text, from_fmpq, short_text, to_fmpq, to_fraction
+from boundcalc.numeric.digits import exact_text, short_text
+from boundcalc.numeric.numbers import from_fmpq, to_fmpq, to_fraction
 from boundcalc.prove.judgement import Judgement, Verdict
 from boundcalc.statements.schema import Formula
 from boundcalc.support.files import Schema, read_toml, validate

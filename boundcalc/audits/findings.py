@@ -13,7 +13,7 @@ from boundcalc.audits.claim_files import Stated
 from boundcalc.coq.certificate import Certificate
 from boundcalc.expr.printing import name_to_latex, to_latex
 from boundcalc.expr.syntax import parse_condition
-from boundcalc.numeric.numbers import exact_text, short_text
+from boundcalc.numeric.digits import exact_text, short_text
 from boundcalc.orders.order_verdicts import OrderJudgement
 from boundcalc.output.display import Displayed, Recorded
 from boundcalc.output.escape import latex, one_line

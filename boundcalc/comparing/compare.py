@@ -21,7 +21,8 @@ from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import own_names
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side, Value
+from boundcalc.numeric.digits import Side
+from boundcalc.numeric.numbers import Value
 from boundcalc.output.figure import Figure
 from boundcalc.output.tabular import Table
 from boundcalc.output.wording import Wording

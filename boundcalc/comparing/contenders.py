@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from boundcalc.comparing.settings import Convention, Setting, Task, settings
 from boundcalc.expr.scope import reachable
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.statements.catalogue import entered_in, load
 from boundcalc.statements.statement import Method, Statement
 from boundcalc.support.errors import InputError, blaming, shorten, suggestion

@@ -12,7 +12,7 @@ from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import own_names
 from boundcalc.expr.substitution import substitute
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side, exact_text, significant
+from boundcalc.numeric.digits import Side, exact_text, significant
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.evaluation import evaluate
 from boundcalc.solving.problem import NoAnswerError

@@ -6,7 +6,7 @@ from boundcalc.comparing.placing import Placing
 from boundcalc.comparing.settings import QuotedRate
 from boundcalc.comparing.standings import Compared, Crossing, Standings, SweptStandings
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.output.grid import Cell, Column
 from boundcalc.output.order_text import order_text
 from boundcalc.output.spans import Math, Text, joined, rounded

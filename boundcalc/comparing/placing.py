@@ -13,7 +13,7 @@ from boundcalc.expr.nodes import Comparison, Condition, Node, number
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import reachable
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side, exact_text
+from boundcalc.numeric.digits import Side, exact_text
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import ExactNumber
 from boundcalc.solving.answer import Answer

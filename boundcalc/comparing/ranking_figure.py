@@ -8,7 +8,7 @@ from boundcalc.comparing.crossings import place
 from boundcalc.comparing.phrases import Phrases
 from boundcalc.comparing.placing import Placing
 from boundcalc.comparing.standings import WARNING, Crossing, SweptStandings
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.output.chart import MAX_LABELS, PlotLine
 from boundcalc.output.figure import Figure
 from boundcalc.output.spans import Text, joined

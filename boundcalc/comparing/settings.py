@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from boundcalc.compute.program import decide
 from boundcalc.expr.scope import Definition
 from boundcalc.expr.syntax import parse, parse_condition
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.output.display import Recorded
 from boundcalc.solving.problem import MissingValueError, bind, is_whole
 from boundcalc.statements.catalogue import THEOREMS, extended, load

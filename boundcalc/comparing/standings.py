@@ -7,7 +7,7 @@ from typing import Annotated
 
 from boundcalc.comparing.placing import Eligibility, Placing
 from boundcalc.comparing.settings import QuotedRate, Setting
-from boundcalc.numeric.numbers import Side, significant
+from boundcalc.numeric.digits import Side, significant
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import Exact, WrittenAs
 

@@ -17,15 +17,9 @@ from boundcalc.expr.nodes import Comparison, Condition, Node
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import Blank, Definition, Scope
 from boundcalc.numeric import intervals, series
+from boundcalc.numeric.digits import Side, significant
 from boundcalc.numeric.intervals import Interval, UnenclosedError
-from boundcalc.numeric.numbers import (
-    MAX_DIGITS,
-    SIZE_LIMIT,
-    Side,
-    from_fmpq,
-    significant,
-    to_fmpq,
-)
+from boundcalc.numeric.numbers import MAX_DIGITS, SIZE_LIMIT, from_fmpq, to_fmpq
 from boundcalc.support.errors import InputError, UndecidedError, shorten
 from boundcalc.support.precision import MAX_BITS, precision, rising
 

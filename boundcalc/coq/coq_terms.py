@@ -8,7 +8,7 @@ from operator import eq, ge, gt, le, lt, ne
 from boundcalc.expr import nodes
 from boundcalc.expr.nodes import CASE, FUNCTION, NUMBER, SYMBOL, VECTOR, Node, call, symbol
 from boundcalc.expr.substitution import substitute
-from boundcalc.numeric.numbers import decimal_text, exact_text, significant
+from boundcalc.numeric.digits import decimal_text, exact_text, significant
 
 # Here a node may also be a sign of _LEVELS, the Coq name of a function, or one of these.
 NAMED = "a definition"  # its parts are the section's variables that it uses, then its arguments

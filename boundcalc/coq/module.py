@@ -22,7 +22,7 @@ from boundcalc.expr import nodes
 from boundcalc.expr.nodes import VECTOR, Node, call
 from boundcalc.expr.scope import Scope, own_names
 from boundcalc.expr.substitution import substitute
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 
 _TIGHT = 79  # the level of a conjunction's part
 

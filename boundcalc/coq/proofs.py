@@ -31,7 +31,7 @@ from boundcalc.coq.coq_terms import (
 from boundcalc.coq.replacements import RULES, TIE_RULES, Rewrite, Rule, entries
 from boundcalc.expr.nodes import SYMBOL, VECTOR, Node, call
 from boundcalc.numeric import intervals
-from boundcalc.numeric.numbers import significant
+from boundcalc.numeric.digits import significant
 from boundcalc.support.errors import shorten
 from boundcalc.support.precision import precision
 

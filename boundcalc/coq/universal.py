@@ -20,7 +20,7 @@ from boundcalc.expr.scope import Scope
 from boundcalc.expr.substitution import substitute
 from boundcalc.kernel.box_cuts import subdivide
 from boundcalc.numeric import intervals
-from boundcalc.numeric.numbers import significant
+from boundcalc.numeric.digits import significant
 
 MAX_PARTS = 2000
 _MAX_DEPTH, _MAX_ENCLOSURES = 48, 60_000

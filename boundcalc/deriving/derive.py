@@ -20,7 +20,7 @@ from boundcalc.expr.nodes import ONE, Comparison, Node, call, number, symbol
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.substitution import substitute
 from boundcalc.kernel.terms import InvalidError
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 from boundcalc.orders.proved_rates import Rate, rate_of
 from boundcalc.output.text import letter
 from boundcalc.prove.judgement import Judgement

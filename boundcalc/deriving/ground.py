@@ -19,7 +19,8 @@ from boundcalc.kernel.corollary_rules import CorollaryChecker
 from boundcalc.kernel.order_rules import Reason
 from boundcalc.kernel.region import Region
 from boundcalc.kernel.terms import InvalidError
-from boundcalc.numeric.numbers import from_fmpq, significant, to_fmpq
+from boundcalc.numeric.digits import significant
+from boundcalc.numeric.numbers import from_fmpq, to_fmpq
 from boundcalc.orders.programme import CostedColumn, Ray, Vector, cheapest_weights
 from boundcalc.prove.attempt import Attempt
 

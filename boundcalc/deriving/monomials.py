@@ -11,7 +11,8 @@ from flint import arb, fmpq, fmpz
 
 from boundcalc.expr.nodes import ONE, Node, add, multiply, number, power, reciprocal
 from boundcalc.numeric import intervals
-from boundcalc.numeric.numbers import from_fmpq, significant, to_fmpq
+from boundcalc.numeric.digits import significant
+from boundcalc.numeric.numbers import from_fmpq, to_fmpq
 from boundcalc.support.precision import precision
 
 Exponent = Fraction | int

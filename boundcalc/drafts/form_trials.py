@@ -15,7 +15,7 @@ from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.domain import Domain, Point
 from boundcalc.kernel.replay import replay
 from boundcalc.kernel.terms import InvalidError
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 from boundcalc.prove.attempt import Attempt
 from boundcalc.prove.writing import written
 from boundcalc.refute.counterexamples import Search

@@ -11,7 +11,7 @@ from boundcalc.drafts.forms import latex_of
 from boundcalc.drafts.readings import ReadLink, row_of
 from boundcalc.drafts.templates import is_letter, is_symbol
 from boundcalc.expr.nodes import ONE, Node, factors_of, multiply
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 from boundcalc.tex.excerpt import UnreadableError
 from boundcalc.tex.rows import Row, TexAtom, heads, split, terms
 

@@ -23,7 +23,7 @@ from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.terms import InvalidError
 from boundcalc.kernel.typed.sequent_replay import replay_sequents
 from boundcalc.kernel.typed_claim import typed_claim
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 from boundcalc.prove.typed_attempt import TypedAttempt
 from boundcalc.prove.typed_writing import written_sequents
 from boundcalc.refute.typed_search import TypedSearch

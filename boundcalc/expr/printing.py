@@ -23,7 +23,7 @@ from boundcalc.expr.nodes import (
     power,
 )
 from boundcalc.expr.order_signs import ORDER_SIGNS
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 
 # What a symbol may share with a function, such as \Phi.
 LETTERS = {each.latex for each in FUNCTIONS.values() if each.latex[1:] in GREEK}

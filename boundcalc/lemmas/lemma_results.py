@@ -12,7 +12,7 @@ from boundcalc.lemmas.scenes import Scene, as_fractions
 from boundcalc.mdp.exhibit import Exhibit, Panel
 from boundcalc.mdp.exhibiting import Exhibiting
 from boundcalc.mdp.process import MDP
-from boundcalc.numeric.numbers import short_text
+from boundcalc.numeric.digits import short_text
 from boundcalc.output.display import Displayed, Keyed, Recorded
 from boundcalc.output.json_form import Count, Exact, WrittenAs, json_of
 from boundcalc.output.text import wrap

@@ -14,7 +14,7 @@ from boundcalc.mdp.floats import FloatReader, as_typed, is_masked
 from boundcalc.mdp.kernel import Kernel
 from boundcalc.mdp.origin import Origin
 from boundcalc.mdp.sparse_rows import Array, SparseRows, spans
-from boundcalc.numeric.numbers import short_text
+from boundcalc.numeric.digits import short_text
 from boundcalc.support.errors import InputError, blaming, shorten
 
 

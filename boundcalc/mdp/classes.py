@@ -20,7 +20,7 @@ from boundcalc.mdp.origin import Units
 from boundcalc.mdp.process import MDP
 from boundcalc.mdp.q_tables import ScaledQ, Tables
 from boundcalc.mdp.sparse_rows import Array
-from boundcalc.numeric.numbers import short_text
+from boundcalc.numeric.digits import short_text
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import Count
 from boundcalc.output.text import counted

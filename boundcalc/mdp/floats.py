@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from boundcalc.numeric.numbers import exact_text, short_text, to_fraction
+from boundcalc.numeric.digits import exact_text, short_text
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.support.array_files import Written
 from boundcalc.support.errors import InputError, shorten
 

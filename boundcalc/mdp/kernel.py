@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from boundcalc.mdp.sparse_rows import Array, SparseRows
-from boundcalc.numeric.numbers import exact_text, to_fraction
+from boundcalc.numeric.digits import exact_text
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.support.errors import InputError
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
 
-from boundcalc.numeric.numbers import short_text, to_fraction
+from boundcalc.numeric.digits import short_text
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.support.errors import InputError, blaming, shorten
 
 MAX_HORIZON = 10_000

@@ -26,7 +26,8 @@ from boundcalc.mdp.loading import from_file
 from boundcalc.mdp.origin import Origin, Units
 from boundcalc.mdp.sheet_cells import Columns
 from boundcalc.mdp.sparse_rows import Array
-from boundcalc.numeric.numbers import Value, exact_text, from_fmpq, to_fmpq
+from boundcalc.numeric.digits import exact_text
+from boundcalc.numeric.numbers import Value, from_fmpq, to_fmpq
 from boundcalc.support.errors import InputError, blaming
 
 Distribution = tuple[Fraction, ...]

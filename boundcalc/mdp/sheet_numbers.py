@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from boundcalc.mdp.floats import is_masked
-from boundcalc.numeric.numbers import exact_text, to_fraction
+from boundcalc.numeric.digits import exact_text
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.support.array_files import read_decimal
 from boundcalc.support.errors import InputError, shorten
 

@@ -12,7 +12,8 @@ from boundcalc.kernel.order_claims import Order
 from boundcalc.kernel.order_rules import Reason
 from boundcalc.kernel.region import Region
 from boundcalc.kernel.terms import InvalidError
-from boundcalc.numeric.numbers import from_fmpq, significant
+from boundcalc.numeric.digits import significant
+from boundcalc.numeric.numbers import from_fmpq
 from boundcalc.orders.estimating import Estimator
 
 _COST_OF_A_LOGARITHM = 30.0  # in the programme: one power less is worth a constant of e³⁰

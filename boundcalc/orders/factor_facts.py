@@ -25,7 +25,7 @@ from boundcalc.expr.nodes import (
 from boundcalc.kernel.order_rules import LEMMAS, Reason
 from boundcalc.kernel.region import Region, parsed_condition, rational
 from boundcalc.kernel.terms import InvalidError
-from boundcalc.numeric.numbers import significant
+from boundcalc.numeric.digits import significant
 from boundcalc.prove.term_notation import TermNotation
 
 # A logarithm is below each of these roots of its argument, and the programme mixes them.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 
-from boundcalc.numeric.numbers import short_text
+from boundcalc.numeric.digits import short_text
 from boundcalc.output import markup
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import ExactNumber, json_of

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from inspect import getattr_static
 from typing import TYPE_CHECKING, Annotated, Any
 
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter

@@ -9,7 +9,7 @@ from fractions import Fraction
 from boundcalc.expr.lexing import NAME
 from boundcalc.expr.nodes import Condition, Node
 from boundcalc.expr.printing import to_latex, to_text
-from boundcalc.numeric.numbers import exact_text, grouped, short_text
+from boundcalc.numeric.digits import exact_text, grouped, short_text
 from boundcalc.output.text import letter
 
 

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from boundcalc.expr.scope import Definition
 from boundcalc.expr.syntax import parse
 from boundcalc.kernel.claim import Claim
-from boundcalc.numeric.numbers import short_text
+from boundcalc.numeric.digits import short_text
 from boundcalc.output.display import Recorded
 from boundcalc.prove.judge import judge
 from boundcalc.prove.judgement import Judgement

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, StrictBool, StrictInt
 
-from boundcalc.numeric.numbers import Side, exact_text, short_text, significant
+from boundcalc.numeric.digits import Side, exact_text, short_text, significant
 from boundcalc.output.grid import Cell, Column
 from boundcalc.output.spans import Math, Number, Text, count, joined, rounded, spans
 from boundcalc.output.tabular import Table

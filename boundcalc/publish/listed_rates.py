@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.output.grid import Cell, Column
 from boundcalc.output.order_text import in_line, order_text
 from boundcalc.output.spans import Latex, Math, Text, joined

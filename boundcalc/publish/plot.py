@@ -11,7 +11,8 @@ from boundcalc.compute.program import bound_on
 from boundcalc.expr.nodes import symbol
 from boundcalc.expr.scope import Definition, reachable
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side, Value
+from boundcalc.numeric.digits import Side
+from boundcalc.numeric.numbers import Value
 from boundcalc.output.chart import MAX_LABELS, WIDTH, PlotLine
 from boundcalc.output.figure import Figure
 from boundcalc.output.spans import Text, joined

@@ -10,7 +10,7 @@ from flint import fmpq
 from boundcalc.expr.nodes import Comparison, Node, call
 from boundcalc.kernel.power_products import combined
 from boundcalc.kernel.terms import InvalidError
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.orders.estimating import Estimator
 from boundcalc.orders.leading_terms import Leading, Terms, formula_of
 from boundcalc.publish.rate_rows import RatedRow

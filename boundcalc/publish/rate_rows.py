@@ -14,7 +14,7 @@ from boundcalc.expr.nodes import Node
 from boundcalc.expr.order_signs import ORDER_SIGNS
 from boundcalc.expr.syntax import parse, parse_condition
 from boundcalc.kernel.terms import InvalidError
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.output.order_text import OrderSign
 from boundcalc.output.spans import Text
 from boundcalc.output.wording import LatexSource, either_way

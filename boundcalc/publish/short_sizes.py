@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from boundcalc.numeric.numbers import Side, significant
+from boundcalc.numeric.digits import Side, significant
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.certify import at_larger_size
 from boundcalc.solving.problem import NoAnswerError

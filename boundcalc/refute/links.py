@@ -14,8 +14,8 @@ from boundcalc.expr.nodes import Node, symbol
 from boundcalc.expr.substitution import substitute
 from boundcalc.expr.types import type_of
 from boundcalc.numeric import intervals
+from boundcalc.numeric.digits import short_text
 from boundcalc.numeric.intervals import UnenclosedError
-from boundcalc.numeric.numbers import short_text
 from boundcalc.numeric.scalars import Scalar
 from boundcalc.refute.source_search import Trial
 

@@ -23,8 +23,9 @@ from boundcalc.expr.scope import Definition
 from boundcalc.kernel.claim import variables_of
 from boundcalc.kernel.domain import Domain, Point
 from boundcalc.numeric import intervals
+from boundcalc.numeric.digits import significant
 from boundcalc.numeric.intervals import Interval, UnenclosedError
-from boundcalc.numeric.numbers import from_fmpq, significant, to_fmpq
+from boundcalc.numeric.numbers import from_fmpq, to_fmpq
 from boundcalc.support.precision import precision
 
 BITS = 512

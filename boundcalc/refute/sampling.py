@@ -9,7 +9,8 @@ from typing import NamedTuple
 from flint import fmpq
 
 from boundcalc.kernel.domain import Domain, Extent, Point
-from boundcalc.numeric.numbers import from_fmpq, significant, to_fmpq
+from boundcalc.numeric.digits import significant
+from boundcalc.numeric.numbers import from_fmpq, to_fmpq
 
 # A point draws all its values within so many powers of ten of 1, or of an edge.
 _SPREADS = (0, 1, 1, 2, 4, 8, 16, 40, 100)

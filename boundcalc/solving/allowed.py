@@ -7,7 +7,7 @@ from fractions import Fraction
 from boundcalc.compute.program import bound_on
 from boundcalc.expr.nodes import Comparison, Node, symbol
 from boundcalc.expr.scope import Scope, reachable
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.solving.axis import Axis
 from boundcalc.support.errors import BoundcalcError
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
 from boundcalc.coq.certificate import Certificate, NoCertificateError
-from boundcalc.numeric.numbers import Side, exact_text, grouped, short_text
+from boundcalc.numeric.digits import Side, exact_text, grouped, short_text
 from boundcalc.output.display import Displayed
 from boundcalc.output.json_form import Count, Exact, ExactNumber, json_of
 from boundcalc.output.text import bullets, heading, letter, wrap, wrap_items

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from boundcalc.coq.certificate import NoCertificateError
 from boundcalc.expr.nodes import Comparison, Condition, Node, call, number, symbol
 from boundcalc.expr.printing import to_text
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.problem import Problem
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import floor
 
-from boundcalc.numeric.numbers import significant
+from boundcalc.numeric.digits import significant
 from boundcalc.output.text import letter
 from boundcalc.solving.figures import value_text
 from boundcalc.solving.question import Direction

@@ -8,8 +8,8 @@ from boundcalc.compute.steps import NoValueError
 from boundcalc.expr.nodes import Comparison, Condition, Node, call, symbol
 from boundcalc.expr.printing import to_text
 from boundcalc.numeric import intervals
+from boundcalc.numeric.digits import grouped
 from boundcalc.numeric.intervals import Interval
-from boundcalc.numeric.numbers import grouped
 from boundcalc.solving.answer import Answer, Choice
 from boundcalc.solving.answer_certificates import SizeWorking
 from boundcalc.solving.problem import NoAnswerError, Problem

@@ -12,7 +12,7 @@ from boundcalc.expr.scope import Definition, variables, written_out
 from boundcalc.expr.substitution import substitute
 from boundcalc.expr.syntax import parse, parse_condition
 from boundcalc.numeric.crossing import crossing
-from boundcalc.numeric.numbers import Side, exact_text, grouped
+from boundcalc.numeric.digits import Side, exact_text, grouped
 from boundcalc.output.display import Displayed
 from boundcalc.output.json_form import Exact, WrittenAs
 from boundcalc.output.text import heading, wrap, wrap_items

@@ -18,7 +18,7 @@ from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import own_names, reachable
 from boundcalc.expr.substitution import fresh
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side, significant
+from boundcalc.numeric.digits import Side, significant
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.answer_certificates import OutputsWorking
 from boundcalc.solving.optimise import best_values

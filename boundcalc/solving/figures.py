@@ -3,7 +3,7 @@
 from decimal import ROUND_HALF_EVEN
 from fractions import Fraction
 
-from boundcalc.numeric.numbers import Side, grouped, short_text, significant
+from boundcalc.numeric.digits import Side, grouped, short_text, significant
 
 RADIUS_DIGITS = 6  # of an R that may be chosen, and of one that is printed
 

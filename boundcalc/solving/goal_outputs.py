@@ -13,8 +13,8 @@ from boundcalc.expr.substitution import rename_calls, substitute
 from boundcalc.expr.syntax import parse
 from boundcalc.numeric import intervals
 from boundcalc.numeric.crossing import middle
+from boundcalc.numeric.digits import exact_text
 from boundcalc.numeric.intervals import Interval, UnenclosedError
-from boundcalc.numeric.numbers import exact_text
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.axis import MAX_M
 from boundcalc.solving.problem import MissingValueError, NoAnswerError, bind

@@ -11,8 +11,8 @@ from boundcalc.compute.steps import NoValueError
 from boundcalc.expr.nodes import Comparison, symbol
 from boundcalc.expr.scope import Scope, reachable
 from boundcalc.numeric import intervals
+from boundcalc.numeric.digits import Side
 from boundcalc.numeric.intervals import Interval, UnenclosedError
-from boundcalc.numeric.numbers import Side
 from boundcalc.solving.axis import MAX_M
 from boundcalc.solving.goal_outputs import MethodOutputs
 from boundcalc.support.errors import UndecidedError

@@ -10,7 +10,7 @@ from functools import cache
 
 from boundcalc.expr.nodes import number
 from boundcalc.expr.scope import Definition
-from boundcalc.numeric.numbers import Side, significant
+from boundcalc.numeric.digits import Side, significant
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.figures import RADIUS_DIGITS
 from boundcalc.solving.problem import NoAnswerError, Problem

@@ -10,7 +10,8 @@ from boundcalc.expr.formula import symbolic_text
 from boundcalc.expr.lexing import NAME
 from boundcalc.expr.nodes import Node
 from boundcalc.expr.printing import to_text
-from boundcalc.numeric.numbers import Side, Value, short_text
+from boundcalc.numeric.digits import Side, short_text
+from boundcalc.numeric.numbers import Value
 from boundcalc.solving.allowed import is_signed
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.asking import Asked

@@ -12,7 +12,8 @@ from boundcalc.expr.nodes import Comparison, number, symbol
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import Definition, reachable
 from boundcalc.expr.syntax import parse_condition
-from boundcalc.numeric.numbers import Value, grouped
+from boundcalc.numeric.digits import grouped
+from boundcalc.numeric.numbers import Value
 from boundcalc.solving.advice import which_to_quote
 from boundcalc.solving.answer import Answer
 from boundcalc.solving.axis import MAX_M, MAX_M_DIGITS, SIZES, Axis, described

@@ -9,7 +9,8 @@ from numbers import Rational
 from boundcalc.compute.program import bound_on
 from boundcalc.expr.formula import symbolic_text
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import decimal_text, exact_text, significant, to_fraction
+from boundcalc.numeric.digits import decimal_text, exact_text, significant
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.support.errors import InputError, blaming, shorten
 
 MAX_POINTS = 10_000

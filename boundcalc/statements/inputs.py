@@ -10,7 +10,8 @@ from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.lexing import NAME, canonical_name
 from boundcalc.expr.nodes import Node, number
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import exact_text, to_fraction
+from boundcalc.numeric.digits import exact_text
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.statements.reading import plain_inputs
 from boundcalc.statements.statement import Method, Statement
 from boundcalc.support.errors import InputError, shorten, suggestion

@@ -8,7 +8,8 @@ from boundcalc.expr.lexing import NAME, canonical_name
 from boundcalc.expr.nodes import symbol
 from boundcalc.expr.printing import to_latex
 from boundcalc.expr.syntax import parse, parse_condition
-from boundcalc.numeric.numbers import exact_text, grouped, to_fraction
+from boundcalc.numeric.digits import exact_text, grouped
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.output.spans import Inline, Math, Number, Text, formula, joined, plain
 from boundcalc.statements.statement import Statement
 from boundcalc.support.errors import InputError, shorten, suggestion

@@ -10,7 +10,7 @@ from boundcalc.expr.nodes import ONE, Condition, Node, call
 from boundcalc.expr.printing import LETTERS, SPECIALLY_TYPESET, name_to_latex
 from boundcalc.expr.scope import Definition, Scope, reachable
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 from boundcalc.statements.schema import Roles, SymbolSpec
 
 

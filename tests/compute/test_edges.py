@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from boundcalc.compute.program import Program, bound_on, rounded
 from boundcalc.expr.syntax import parse
-from boundcalc.numeric.numbers import Side
+from boundcalc.numeric.digits import Side
 
 
 @pytest.mark.parametrize(("f", "least"), [("1", 1), ("2", 2), ("k/2 + 3", 6), ("4*sqrt(k)", 16)])

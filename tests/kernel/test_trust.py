@@ -51,20 +51,16 @@ def test_a_further_rule_counts_only_where_it_was_asked_for(text, needed):
         replay(claim, proof)
 
 
-def test_the_manual_names_every_file_that_is_trusted():
+def test_the_manual_names_and_counts_all_that_is_trusted():
     rows = MANUAL.partition("| for | you trust |")[2].splitlines()[2:6]
-    steps, further, boxes, typed = (
-        ["boundcalc." + path.replace("/", ".") for path in re.findall("`(.*?)`", row)]
-        for row in rows
-    )
-    for reached, named in (
-        (BY_STEPS, steps),
-        (FURTHER - BY_STEPS, further),
-        (BY_BOXES - BY_STEPS, boxes),
-        (BY_SEQUENTS - BY_STEPS, typed),
-    ):
+    additions = (each - BY_STEPS for each in (FURTHER, BY_BOXES, BY_SEQUENTS))
+    for row, reached in zip(rows, (BY_STEPS, *additions), strict=True):
+        named = ["boundcalc." + path.replace("/", ".") for path in re.findall("`(.*?)`", row)]
         assert {m for m in reached if not m.startswith(tuple(named))} == set()
         assert all(any(m.startswith(start) for m in reached) for start in named)
+        stated = int(re.search(r"about ([\d,]+) lines", row)[1].replace(",", ""))
+        lines = sum(len(FILES[m].read_text(encoding="utf-8").splitlines()) for m in reached)
+        assert lines == pytest.approx(stated, rel=0.1)
 
 
 def test_every_rule_is_listed_and_stated_as_an_inference():

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boundcalc import InputError
-from boundcalc.numeric.numbers import exact_text, grouped, short_text, to_fraction
+from boundcalc.numeric.digits import exact_text, grouped, short_text
+from boundcalc.numeric.numbers import to_fraction
 from boundcalc.support.precision import precision
 
 

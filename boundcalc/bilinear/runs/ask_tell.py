@@ -23,7 +23,8 @@ from boundcalc.mdp.floats import FloatReader
 from boundcalc.mdp.limits import whole
 from boundcalc.mdp.process import Policy, Transition
 from boundcalc.mdp.q_tables import ScaledQ, Tables
-from boundcalc.numeric.numbers import Value, short_text
+from boundcalc.numeric.digits import short_text
+from boundcalc.numeric.numbers import Value
 from boundcalc.output.display import Displayed
 from boundcalc.output.json_form import Count, json_of
 from boundcalc.output.text import wrap

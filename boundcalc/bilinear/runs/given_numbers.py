@@ -6,7 +6,8 @@ from fractions import Fraction
 from boundcalc.compute.program import bound_on
 from boundcalc.expr.syntax import parse
 from boundcalc.mdp.limits import whole
-from boundcalc.numeric.numbers import Side, Value, to_fraction
+from boundcalc.numeric.digits import Side
+from boundcalc.numeric.numbers import Value, to_fraction
 from boundcalc.statements.reading import plain_inputs
 from boundcalc.support.errors import InputError, blaming, shorten
 

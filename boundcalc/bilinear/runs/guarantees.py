@@ -12,7 +12,8 @@ from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import Definition
 from boundcalc.mdp.classes import HypothesisClass
 from boundcalc.mdp.process import MDP
-from boundcalc.numeric.numbers import Value, short_text
+from boundcalc.numeric.digits import short_text
+from boundcalc.numeric.numbers import Value
 from boundcalc.solving.problem import whole_value
 from boundcalc.statements.catalogue import load
 from boundcalc.statements.statement import Method

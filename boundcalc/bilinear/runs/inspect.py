@@ -18,7 +18,8 @@ from boundcalc.bilinear.theory.factors import Factorisation, factorise
 from boundcalc.bilinear.theory.rank_cost import check_cost
 from boundcalc.mdp.limits import at_most
 from boundcalc.mdp.origin import Units
-from boundcalc.numeric.numbers import Value, exact_text, grouped, short_text
+from boundcalc.numeric.digits import exact_text, grouped, short_text
+from boundcalc.numeric.numbers import Value
 from boundcalc.output.grid import Column
 from boundcalc.output.json_form import Exact, json_of
 from boundcalc.output.spans import Math, Number, Text

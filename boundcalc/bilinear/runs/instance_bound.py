@@ -14,7 +14,8 @@ from flint import arb, arb_poly, fmpq
 
 from boundcalc.bilinear.runs.optimists import Optimists
 from boundcalc.bilinear.runs.trials import Parameters
-from boundcalc.numeric.numbers import from_fmpq, significant, to_fmpq
+from boundcalc.numeric.digits import significant
+from boundcalc.numeric.numbers import from_fmpq, to_fmpq
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import Exact
 from boundcalc.support.precision import precision

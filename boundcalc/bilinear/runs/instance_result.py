@@ -7,7 +7,7 @@ from fractions import Fraction
 from boundcalc.mdp.classes import HypothesisClass
 from boundcalc.mdp.origin import Units
 from boundcalc.mdp.process import MDP
-from boundcalc.numeric.numbers import exact_text, short_text
+from boundcalc.numeric.digits import exact_text, short_text
 from boundcalc.output.display import Displayed, Recorded
 from boundcalc.output.json_form import Count, Exact, json_of
 from boundcalc.output.text import bullets, wrap, wrap_items

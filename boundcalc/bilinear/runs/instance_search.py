@@ -14,7 +14,7 @@ from boundcalc.bilinear.runs.instance_bound import InstanceBound, Plan, certify
 from boundcalc.bilinear.runs.optimists import Optimists
 from boundcalc.bilinear.runs.simulator import MAX_BATCH
 from boundcalc.bilinear.runs.trials import Parameters
-from boundcalc.numeric.numbers import significant
+from boundcalc.numeric.digits import significant
 from boundcalc.support.errors import UndecidedError
 
 _GOOD_BATCHES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)  # the values of k that are tried

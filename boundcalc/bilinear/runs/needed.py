@@ -16,7 +16,7 @@ from boundcalc.bilinear.runs.trials import MAX_TRIALS, Experiment, Parameters
 from boundcalc.bilinear.theory.definition import Estimation
 from boundcalc.mdp.classes import HypothesisClass
 from boundcalc.mdp.process import MDP
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 from boundcalc.output.grid import Cell, Column
 from boundcalc.output.spans import Math, Number, Text, count, rounded
 from boundcalc.output.tabular import Table

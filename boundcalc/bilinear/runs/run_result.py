@@ -18,7 +18,7 @@ from boundcalc.bilinear.runs.trials import Trials
 from boundcalc.bilinear.theory.definition import Estimation
 from boundcalc.mdp.classes import HypothesisClass
 from boundcalc.mdp.process import Policy
-from boundcalc.numeric.numbers import exact_text, grouped, short_text
+from boundcalc.numeric.digits import exact_text, grouped, short_text
 from boundcalc.output.chart import PlotLine
 from boundcalc.output.figure import Figure
 from boundcalc.output.json_form import Count, Exact, WrittenAs, json_of

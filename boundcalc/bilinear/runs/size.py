@@ -15,7 +15,8 @@ from boundcalc.bilinear.runs.parameters import SharpBound, check_size, instance_
 from boundcalc.bilinear.runs.trials import MAX_TRIALS, Experiment, Parameters, Spread, Trials
 from boundcalc.bilinear.runs.value_range import value_range
 from boundcalc.mdp.classes import HypothesisClass
-from boundcalc.numeric.numbers import Value, exact_text, short_text
+from boundcalc.numeric.digits import exact_text, short_text
+from boundcalc.numeric.numbers import Value
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import Count, Exact, json_of
 from boundcalc.output.text import wrap, wrap_items

@@ -8,7 +8,7 @@ from boundcalc.bilinear.runs.given_numbers import number
 from boundcalc.bilinear.runs.needed import DELTA, EPSILON, InstanceSpec, NeededSpec, named
 from boundcalc.bilinear.runs.size import size
 from boundcalc.bilinear.runs.tuning import RUNS
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 from boundcalc.output.grid import Cell, Column
 from boundcalc.output.spans import Math, Text, count, rounded
 from boundcalc.output.tabular import Table

@@ -18,7 +18,7 @@ from boundcalc.bilinear.theory.definition import Estimation
 from boundcalc.mdp.process import MDP
 from boundcalc.mdp.q_tables import Tables
 from boundcalc.numeric.binomial import exact_cdf
-from boundcalc.numeric.numbers import exact_text
+from boundcalc.numeric.digits import exact_text
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import Count, Exact
 from boundcalc.support.parallel import Progress

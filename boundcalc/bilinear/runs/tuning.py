@@ -11,7 +11,7 @@ import numpy as np
 from boundcalc.bilinear.runs.float_bounds import FloatArray
 from boundcalc.bilinear.runs.simulator import MAX_DRAW
 from boundcalc.bilinear.runs.trials import Experiment, Parameters
-from boundcalc.numeric.numbers import significant
+from boundcalc.numeric.digits import significant
 
 RUNS = 200
 MAX_WORK = 10**5  # N × H × T

@@ -7,7 +7,8 @@ import numpy as np
 
 from boundcalc.mdp.process import MDP
 from boundcalc.mdp.q_tables import Tables
-from boundcalc.numeric.numbers import Value, short_text, to_fraction
+from boundcalc.numeric.digits import short_text
+from boundcalc.numeric.numbers import Value, to_fraction
 from boundcalc.support.errors import InputError, blaming
 
 

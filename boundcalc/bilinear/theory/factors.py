@@ -18,7 +18,7 @@ from boundcalc.bilinear.theory.rank import ErrorMatrix, error_matrices
 from boundcalc.bilinear.theory.rank_cost import check_cost
 from boundcalc.mdp.process import MDP
 from boundcalc.mdp.q_tables import BigIntegers, Tables
-from boundcalc.numeric.numbers import significant
+from boundcalc.numeric.digits import significant
 from boundcalc.output.display import Recorded
 from boundcalc.output.json_form import Count, Exact
 
