@@ -123,6 +123,6 @@ def audit(
         print(result.to_latex())
     else:
         emit(result, as_json)
-    conclude(result, certificate, result.passed or result.is_undecided)
+    conclude(result.certificate, certificate, result.passed or result.is_undecided)
     if result.is_undecided:
         raise typer.Exit(_UNDECIDED)

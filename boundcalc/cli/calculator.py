@@ -1,5 +1,6 @@
 """The commands that read the catalogue."""
 
+from functools import partial
 from typing import Annotated, Literal, Protocol
 
 import typer
@@ -13,11 +14,11 @@ from boundcalc.cli.common import (
     Methods,
     Printable,
     StatementName,
+    conclude,
     emit,
     emit_certified,
     joined,
     keywords,
-    save_certificate,
 )
 
 Conditions = Annotated[bool, typer.Option("--conditions", help="List every condition checked.")]
@@ -122,10 +123,7 @@ def _emit_sizes(
         print(results.text(with_conditions=True))
     else:
         emit(results, as_json)
-    if path is not None:
-        save_certificate(results.certificate(end_to_end=end_to_end), path)
-    if not results.answered:
-        raise typer.Exit(1)
+    conclude(partial(results.certificate, end_to_end=end_to_end), path, results.answered)
 
 
 def dominance(values: Assignments = None, as_json: AsJson = False) -> None:

@@ -101,17 +101,19 @@ def emit_certified(
 ) -> None:
     """Like `emit`. The result is printed first, so that it is not lost with a certificate."""
     emit(result, as_json)
-    conclude(result, path, passed)
+    conclude(result.certificate, path, passed)
 
 
-def conclude(result: Certifiable, path: str | None, passed: bool) -> None:
+def conclude(
+    certify: Callable[[], "boundcalc.Certificate"], path: str | None, passed: bool
+) -> None:
     if path is not None:
-        save_certificate(result.certificate(), path)
+        _save_certificate(certify(), path)
     if not passed:
         raise typer.Exit(1)
 
 
-def save_certificate(certificate: "boundcalc.Certificate", path: str) -> None:
+def _save_certificate(certificate: "boundcalc.Certificate", path: str) -> None:
     certificate.save(path)
     for name, why in certificate.left_out.items():
         warnings.warn(f"no certificate for {name}: {why}", stacklevel=1)

@@ -44,16 +44,16 @@ AddOptimal = Annotated[bool, typer.Option("--add-optimal", help="Add f* if the c
 def setting(context: typer.Context, known: str) -> dict[str, Any]:
     """The arguments that give the MDP and its class, and the KEY=VALUE words among `known`."""
     of_instance = {field.name for field in fields(boundcalc.Instance)} - {"source"}
+    words, allowed = context.params["values"], known.split()
+    named = boundcalc.assignments(words)
+    if "discount" in named and "discount" not in allowed:
+        raise InputError("this needs a horizon, and takes no discount; give H")
+    if "horizon" in named:
+        raise InputError("the horizon is called H; give it as in H=20")
     try:
-        values = boundcalc.assignments(context.params["values"], known.split())
-    except InputError as error:
-        is_unknown = str(error).startswith("unknown name")
-        advice = ", and an environment's own go in --env-arg" if is_unknown else ""
-        if str(error).startswith("unknown name discount"):
-            raise InputError("this needs a horizon, and takes no discount; give H") from None
-        if str(error).startswith("unknown name horizon"):
-            raise InputError("the horizon is called H; give it as in H=20") from None
-        raise InputError(f"{error}{advice}") from None
+        values = boundcalc.assignments(words, allowed)
+    except InputError as unknown_name:
+        raise InputError(f"{unknown_name}, and an environment's own go in --env-arg") from None
     return {name: value for name, value in context.params.items() if name in of_instance} | values
 
 

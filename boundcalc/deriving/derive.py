@@ -1,6 +1,7 @@
 """`derive`: from a theorem to its corollary."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -125,20 +126,28 @@ def corollary_of(theorem: Theorem) -> Corollary:
 
 def _plan(theorem: Theorem) -> tuple[Theorem, set[str], CheckedPlan]:
     """The theorem with what it needs; the parameters that were only balanced; and its plan."""
+    with _within_the_rules(theorem):
+        _, (tuned, _) = with_what_it_needs(theorem, with_optima)
     errors = []
     for smallest, guess in _TRIES if theorem.free else _TRIES[:2]:
+        attempt = partial(planned, smallest=smallest, guess=guess)
         try:
-            _, (tuned, _) = with_what_it_needs(theorem, with_optima)
-            attempt = partial(planned, smallest=smallest, guess=guess)
-            final, plan = with_what_it_needs(tuned, attempt)
+            with _within_the_rules(theorem):
+                final, plan = with_what_it_needs(tuned, attempt)
             return final, set(final.free), plan
         except NoCorollaryError as error:
             errors.append(error)
-        except InvalidError:
-            errors.append(
-                NoCorollaryError(_hardest_part(theorem), "is beyond the rules for corollaries")
-            )
     raise errors[1] if isinstance(errors[0], NotPositiveError) else errors[0]
+
+
+@contextmanager
+def _within_the_rules(theorem: Theorem) -> Iterator[None]:
+    """Where the kernel refuses a step, name the part that is most likely the cause."""
+    try:
+        yield
+    except InvalidError:
+        part = _hardest_part(theorem)
+        raise NoCorollaryError(part, "is beyond the rules for corollaries") from None
 
 
 def _hardest_part(theorem: Theorem) -> Node:

@@ -169,9 +169,9 @@ def _assemble(file: _File, case: str | None, then: tuple[str, ...] = ()) -> Stat
         layers = list(gathered.layers.values())
         own = [layer.part.source for layer in layers if layer.is_method]
         source = next(filter(None, reversed(own)), content.source or content.title)
-        methods[name] = merge(name, source, layers)
+        methods[name], as_read = merge(name, source, layers)
         if then or not file.is_whole_statement:  # the tests check the others, once for everyone
-            check_for_slips(methods[name], layers)
+            check_for_slips(methods[name], as_read)
         cases |= gathered.cases
     if len({(*m.roles.reserved, m.roles.cost) for m in methods.values()}) > 1:
         raise InputError(f"{file.path}: roles: its methods differ in their size, target or cost")

@@ -31,8 +31,8 @@ class Layer(NamedTuple):
     is_built_in: bool
 
 
-def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
-    """One method from its layers, the most general first."""
+def merge(name: str, source: str, layers: Sequence[Layer]) -> tuple[Method, list[Layer]]:
+    """One method from its layers, the most general first; and those layers as they were read."""
     symbols: dict[str, SymbolSpec] = {}
     signatures: dict[str, tuple[str, ...]] = {}
     definitions: dict[str, Definition] = {}
@@ -86,7 +86,7 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
     )
     # Coq proves a statement as it is shipped, so a corollary or a user's copy inherits no proof.
     coq_theorem = parts[-1].coq_theorem if layers[-1].is_built_in else None
-    return Method(
+    method = Method(
         name=name,
         source=source,
         symbols=symbols,
@@ -114,6 +114,7 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> Method:
         renamed=frozenset(name for part in parts for name in part.renames),
         least=all(part.least for part in parts),
     )
+    return method, layers
 
 
 def _without_latex(layers: Sequence[Layer], roles: Roles) -> tuple[list[Layer], dict[str, str]]:

@@ -1,5 +1,6 @@
 """`show`: a statement that displays itself."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from boundcalc.statements.rendering import (
     statement_text,
 )
 from boundcalc.statements.shown_values import with_values
-from boundcalc.statements.statement import Statement
+from boundcalc.statements.statement import Method, Statement
 from boundcalc.statements.typesetting import statement_form
 from boundcalc.statements.written import WrittenStatement
 
@@ -63,4 +64,10 @@ def show(name: Name, /, *, method: Methods = None, **values: object) -> ShownSta
     if others := {key: value for key, value in named.items() if key not in choosers}:
         statement = with_values(statement, others)
     methods = {each.name: each for each in select_methods(statement, method)}
-    return ShownStatement(**vars(replace(statement, methods=methods)))
+    unused = _taken_by(statement.methods.values()) - _taken_by(methods.values())
+    parameters = {key: spec for key, spec in statement.parameters.items() if key not in unused}
+    return ShownStatement(**vars(replace(statement, methods=methods, parameters=parameters)))
+
+
+def _taken_by(methods: Iterable[Method]) -> set[str]:
+    return {name for method in methods for name in method.open_symbols}

@@ -59,6 +59,13 @@ def test_every_statement_shows_in_every_format(cli):
         assert boundcalc.show(entry["name"])._repr_markdown_().startswith("**")
 
 
+def test_one_method_is_shown_without_the_parameters_of_the_others():
+    # Theorem 5.1 fixes T and R, and has no cover of its own to tune.
+    of_the_paper = {"delta", "d", "H", "B_X", "B_W"}
+    assert set(boundcalc.show("linear-qv", method="solved").parameters) == of_the_paper
+    assert set(boundcalc.show("linear-qv", method="sharp").parameters) > {*of_the_paper, "T", "eta"}
+
+
 def test_the_shipped_formulas_pass_the_checks_that_loading_spares_them(theorem):
     for path in sorted(set(built_in_names().values())):
         if path.parent.name != "parts":
