@@ -17,6 +17,7 @@ DOUBTFUL_COUNTS = _letters("dSA")  # these often stand for other things, which m
 FRACTIONS = _letters("", "delta epsilon varepsilon")  # between 0 and 1
 STEPS = _letters("", "eta alpha beta gamma lambda tau rho kappa mu nu iota zeta")
 POSITIVE = COUNTS | FRACTIONS | STEPS | _letters("LGDRBCcMpqr", "sigma Delta")
+ENDS = POSITIVE - _letters("ktpq")  # of a range, and seldom its index
 # Beside a vector, these are numbers and not matrices. Under an expectation, they are not random.
 SCALARS = SAMPLE_SIZES | FRACTIONS | STEPS | _letters("dLc")
 NOT_RANDOM = (POSITIVE - _letters("ARr")) | _letters("e")

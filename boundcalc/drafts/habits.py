@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from boundcalc.drafts import forms
+from boundcalc.drafts import conventions, forms
 from boundcalc.drafts.chains import RELATING
 from boundcalc.drafts.templates import is_letter, is_symbol, name_of
 from boundcalc.tex.rows import (
@@ -36,6 +37,7 @@ TRANSPOSED = {spelt(each) for each in (r"\top", "T", r"\mathsf{T}")}
 EXPECTATIONS = {"E", *(spelt(rf"\math{font}{{E}}") for font in ("bb", "bf", "sf"))}
 
 _OF_EVENTS = (*RELATING, "|", ":", *r"\cup \cap \bigcup \bigcap \exists \forall".split())
+_PAIRING = ("<", "<=", ">", ">=", "!=")
 _ORDER = re.compile(r"(\\(?:tilde|mathcal|mathscr)\{)*(O|\\Omega |\\Theta )\}*")
 
 
@@ -83,17 +85,20 @@ def are_arguments(bracket: TexAtom) -> bool:
 
 
 class Usage(NamedTuple):
-    """The symbols that are plainly functions, and those that stand somewhere without a bracket."""
+    """What the rest of a link shows of its symbols."""
 
-    called: frozenset[str] = frozenset()
-    bare: frozenset[str] = frozenset()
+    called: frozenset[str] = frozenset()  # plainly functions
+    bare: frozenset[str] = frozenset()  # somewhere without a bracket
+    numbered: frozenset[str] = frozenset()  # beside x^1, x^2 is no square
 
     def beside(self, other: "Usage") -> "Usage":
-        return Usage(self.called | other.called, self.bare | other.bare)
+        return Usage(
+            self.called | other.called, self.bare | other.bare, self.numbered | other.numbered
+        )
 
 
 def usage_in(row: Row) -> Usage:
-    called, bare, rows = set(), set(), [row]
+    called, bare, numbered, rows = set(), set(), set(), [row]
     while rows:
         for at, atom in enumerate(row := rows.pop()):
             bracket = bracket_at(row, at + 1, ("(",))
@@ -101,8 +106,21 @@ def usage_in(row: Row) -> Usage:
                 bare.add(unraised(atom))
             elif is_symbol(atom) and bracket and are_arguments(bracket):
                 called.add(unraised(atom))
+            if is_symbol(atom) and spelling(atom.sup) in ("0", "1"):
+                numbered.add(unraised(atom))
             rows += [*atom.parts, atom.sup]
-    return Usage(frozenset(called), frozenset(bare))
+    return Usage(frozenset(called), frozenset(bare), frozenset(numbered))
+
+
+def may_be_rounding(bracket: TexAtom) -> bool:
+    r"""[n/2] may be a floor and \{n/2\} a fractional part, as a product has no use for them."""
+    inside = bracket.parts[0]
+    has_an_operator = any(
+        atom.head in (*REACHING, *EXTREMA) or is_expectation(inside[at:])
+        for at, atom in enumerate(inside)
+    )
+    is_bare = bracket.head in ("[", r"\{") and not (bracket.sub or bracket.sup)
+    return is_bare and is_one_term(inside[1:]) and not has_an_operator
 
 
 def is_event(bracket: TexAtom | None) -> bool:
@@ -120,14 +138,27 @@ def is_expectation(row: Row) -> bool:
 def bound_letters(operator: TexAtom) -> list[str]:
     r"""In \sum_{s \in S, a}, they are s and a. More would be safe, and fewer would not."""
     below = operator.sub[1].parts[0] if heads(operator.sub) == [r"\substack", "{"] else operator.sub
+    pairing = (*_PAIRING, r"\sim") if operator.head == r"\sum" else _PAIRING
     found: list[str] = []
     for clause in split(below, (",", ":", "\\\\"))[0]:
-        sides = split(clause, RELATING)[0]
+        sides, signs = split(clause, RELATING)
         subjects = sides[1:-1] if len(sides) > 2 else sides[:1]
         if len(sides) == 2 and not any(map(is_letter, everything_in(sides[0]))):
             subjects = sides[1:]
         found += [letter for side in subjects for letter in _letters(side)]
+        for sign, pair in zip(signs, pairwise(sides), strict=True):
+            if sign.head in pairing:
+                found += _paired_indices(*pair)
     return list(dict.fromkeys(found))
+
+
+def _paired_indices(left: Row, right: Row) -> list[str]:
+    """Both letters of i < j, which may run over pairs. In i < n, a size only ends the range."""
+    if not all(len(side) == 1 and is_letter(side[0]) for side in (left, right)):
+        return []
+    pair = [name_of(left[0]), name_of(right[0])]
+    indices = [name for name in pair if name.islower() and name not in conventions.ENDS]
+    return pair if set(pair) <= set("mn") else indices
 
 
 def _letters(row: Row) -> list[str]:

@@ -16,13 +16,14 @@ from boundcalc.tex.excerpt import UnreadableError
 from boundcalc.tex.grammar import Reader, Start
 from boundcalc.tex.rows import BRACKETS, TIMES, Row, TexAtom, everything_in, heads, spelling, split
 
+_ONLY_GROUPS = "no bracket stands for a floor or a fractional part"
 _PAIRED = (*BRACKETS, r"\langle", ")", "]", r"\}", "}", r"\rangle")
 
 
 class OpenNotation(Unknowns):
     def __init__(self, text: str, usage: Usage) -> None:
         super().__init__(Reader(text, self), is_foreign)
-        self._called, self._bare = usage
+        self._called, self._bare, self._numbered = usage
 
     def side(self, row: Row) -> Node:
         """One side of a link. Unlike a part of one, it must at least be a formula."""
@@ -32,6 +33,8 @@ class OpenNotation(Unknowns):
                 raise UnreadableError(atom.start, f"a bracket {atom.head} has no partner")
         if self.reader.first(row[-1:]).head in ("+", "-", "/", *TIMES):
             raise UnreadableError(row[-1].start, f"a value is missing after {row[-1].head}")
+        if heads(row) == ["["] and not (row[0].sub or row[0].sup):
+            self.guess(_ONLY_GROUPS)
         return self.part(row)
 
     def doubt(self, error: UnreadableError) -> None:
@@ -54,6 +57,8 @@ class OpenNotation(Unknowns):
         key = spelling(exponent)
         if key in TRANSPOSED and not (key == "T" and conventions.is_scalar(base)):
             return call(forms.TRANSPOSE, base)
+        if key == "T" and base.is_symbol and base != symbol(r"\gamma"):
+            self.guess(f"${base.name}^T$ is a power")
         if base == symbol("e"):
             return call("exp", self.part(exponent))
         if heads(exponent) == ["("] or (value := self.piece(exponent)) is None:
@@ -91,7 +96,12 @@ class OpenNotation(Unknowns):
         is_set = atom.head == r"\{" and len(inside) == 1
         with suppress(UnreadableError):
             if not (is_list or is_set):
-                return self.reader.unnamed(atom, rest)
+                start = self.reader.unnamed(atom, rest)
+                if habits.may_be_rounding(atom):
+                    self.guess(_ONLY_GROUPS)
+                if atom.head == "|" and _may_be_no_number(inside):
+                    self.assumed.add(r"$|\cdot|$ is the absolute value of a number")
+                return start
         return self.reader.raised(self.opaque((replace(atom, sup=()),)), atom.sup), rest
 
     def _enclosed(self, atom: TexAtom) -> Node | None:
@@ -123,7 +133,8 @@ class OpenNotation(Unknowns):
         bracket = bracket_at(row, 1, ("(", "["))
         if bracket and not bracket.spaced and self._is_call(atom, bracket):
             is_squared = spelling(atom.sup) == "2" and name_of(atom) not in conventions.SCALARS
-            if is_squared and not bracket.sup:  # f^2(x)
+            if is_squared and not bracket.sup and self._is_power(atom):  # f^2(x)
+                self.assumed.add(f"${self.reader.page.written((atom,))}(\\dots)$ is a square")
                 value = self.call(replace(atom, sup=()), bracket)
                 return self.reader.raised(value, atom.sup), rest[1:]
             return self.reader.raised(self.call(atom, bracket), bracket.sup), rest[1:]
@@ -158,7 +169,9 @@ class OpenNotation(Unknowns):
             return bool(key)
         if key in ("", "0", "1") or heads(atom.sup) == ["("]:
             return False
-        if key in TRANSPOSED or (len(atom.sup) == 1 and atom.sup[0].is_number):
+        if len(atom.sup) == 1 and atom.sup[0].is_number:
+            return unraised(atom) not in self._numbered
+        if key in TRANSPOSED:
             return True
         if atom.sup[-1].head in ("+", "-") or r"\pi" in inner or r"\top" in inner:
             return False
@@ -172,6 +185,15 @@ class OpenNotation(Unknowns):
             return False
         self.assumed.add(f"${self.reader.page.written((atom,))}$ is a power")
         return True
+
+
+def _may_be_no_number(row: Row) -> bool:
+    """Between bars, a capital or bold letter may be a set, a matrix or a vector."""
+    letters = (a for at, a in enumerate(row) if is_letter(a) and not bracket_at(row, at + 1))
+    return any(
+        atom.head in (r"\mathbf", r"\vec") or forms.is_matrix(symbol(name_of(atom)))
+        for atom in letters
+    )
 
 
 def _is_below_one(index: Node) -> bool:

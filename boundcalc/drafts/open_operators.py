@@ -74,20 +74,25 @@ def _applied(unknowns: Unknowns, kind: str, operator: TexAtom, body: Row) -> Nod
 
 
 def _expectation(unknowns: Unknowns, operator: TexAtom, rest: Row) -> Start:
-    """It ends with a square bracket, or with a round one that has a condition, or with its term."""
+    """It ends with its bracket, unless that is a round one about a sum. Else it takes its term."""
     exponent = operator.sup if spelling(operator.sup).isdecimal() else ()
     operator = replace(operator, sup=()) if exponent else operator
     if unscripted(operator) in habits.EXPECTATIONS:  # in whatever font
         operator = replace(operator, head=r"\mathbb{E}", parts=())
     bracket = bracket_at(rest, 0)
     inside = bracket.parts[0] if bracket else ()
-    bars = (at for at, atom in enumerate(inside) if atom.head in "|:;" and not atom.parts)
+    if ";" in heads(inside):  # E[X; A] is over the event A only, so E[1; A] is not 1
+        return unknowns.reader.raised(unknowns.opaque((operator, rest[0])), exponent), rest[1:]
+    bars = (at for at, atom in enumerate(inside) if atom.head in "|:" and not atom.parts)
     end = next(bars, len(inside))
-    if not bracket or bracket.sub or (bracket.head == "(" and end == len(inside)):
+    is_a_factor = end == len(inside) and not habits.is_one_term(inside)  # as in E(X - Y)^2
+    if not bracket or bracket.sub or (bracket.head == "(" and is_a_factor):
         value = _applied(unknowns, forms.EXPECTATION, operator, rest)
-        if bracket and rest[1:] and bracket.head == "(" and habits.is_one_term(inside):
-            unknowns.guess("an expectation reaches to the end of its term")
+        if bracket and (rest[1:] or bracket.sup):
+            unknowns.assumed.add("an expectation reaches to the end of its term")
         return unknowns.reader.raised(value, exponent), ()
+    if bracket.head == "(" and end == len(inside) and rest[1:]:
+        unknowns.guess("an expectation ends with its bracket")
     if bracket.sup:
         unknowns.guess("a power after an expectation's bracket is of the expectation")
     binder, body = unknowns.opaque((operator, *inside[end:])), unknowns.part(inside[:end])

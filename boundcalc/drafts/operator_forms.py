@@ -48,6 +48,17 @@ def _has_no_range(operator: Node) -> bool:
     return is_bare and operator.kind != EXPECTATION and not _is_own(bound[0])
 
 
+def _looks_whole(end: Polynomial) -> bool:
+    """Such as n - 1 and 2mn, but not n/2."""
+    factors = [each for monomial in end.terms for each in monomial]
+    return all(coefficient.denominator == 1 for coefficient in end.terms.values()) and all(
+        exponent > 0
+        and exponent.denominator == 1
+        and (forms.is_quantity(factor) or factor.kind in ("floor", "ceil"))
+        for factor, exponent in factors
+    )
+
+
 class Operators:
     def __init__(self, link: Node, flat: Callable[[Node], Node], assumed: Assumed) -> None:
         self._flat, self._assumed = flat, assumed
@@ -77,6 +88,8 @@ class Operators:
         """The operator of this node, on another body."""
         if operator.kind not in forms.LINEAR:
             return self._extremum(operator, body)
+        if len(body.terms) > 1 and r"\infty" in latex_of(operator.parts[0]):
+            self._assumed.add("each series and integral converges")
         parts = []
         for monomial, coefficient in body.ordered():
             outside = frozenset(f for f in ordered(monomial) if self.is_constant(f[0], operator))
@@ -113,6 +126,9 @@ class Operators:
         if binder.kind != RANGE or r"\infty" in latex_of(binder):
             return self._quantity(operator, binder, node_of(monomial))
         _, first, last = binder.parts
+        for end in (first, last):
+            if not _looks_whole(self._polynomial(end)):
+                self._assumed.add(f"${latex_of(end)}$ is a whole number")
         if not monomial:
             if first != nodes.ONE:
                 self._assumed.add("no sum ends before it starts")

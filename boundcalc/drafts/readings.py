@@ -95,10 +95,15 @@ class ReadLink:
 
     @cached_property
     def definitions(self) -> Definitions:
+        """A letter that a sum of the link runs over is not the one that was defined."""
+        operators = (each for each in self.statement.walk() if each.kind in forms.OPERATORS)
+        bound = {index for each in operators for index in each.parts[2:]}
         return [
             (f"${premise.text}$", equation)
             for premise, equation in self.premises
-            if premise.role in ("definition", "given") and _is_a_definition(equation)
+            if premise.role in ("definition", "given")
+            and _is_a_definition(equation)
+            and equation.parts[0] not in bound
         ]
 
     def defined(self, definitions: Definitions) -> tuple[Node, tuple[str, ...]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from boundcalc.drafts.chains import RELATING
 from boundcalc.drafts.conventions import Assumed
@@ -85,13 +86,14 @@ class Template:
         self.arguments.append(argument)
         return HOLE
 
-    def filled(self, row: Row) -> str:
+    def filled(self, row: Row, is_script: bool = False) -> str:
         """With a hole for each formula between commas, bars and relations."""
         shown, start = "", 0
         ends = [at for at, atom in enumerate(row) if atom.head in _SEPARATORS and not atom.parts]
         for end in (*ends, len(row)):
-            formula = self.read(row[start:end]) if end > start else None
-            shown += self.verbatim(row[start:end]) if formula is None else self.hole(formula)
+            piece = row[start:end]
+            formula = self.read(piece) if piece and not (is_script and _is_a_list(piece)) else None
+            shown += self.verbatim(piece) if formula is None else self.hole(formula)
             shown += (
                 f" {self.verbatim(row[end : end + 1])}".replace(" ,", ",") if end < len(row) else ""
             )
@@ -124,9 +126,16 @@ class Template:
 
     def scripts(self, atom: TexAtom) -> str:
         shown = "" if is_letter(atom) else _marks(atom)
-        shown += f"_{{{self.filled(atom.sub)}}}" if atom.sub else ""
-        raised = self.verbatim if heads(atom.sup) == ["("] else self.filled  # x^{(i)} is not x^i
-        return shown + (f"^{{{raised(atom.sup)}}}" if atom.sup else "")
+        shown += f"_{{{self.filled(atom.sub, is_script=True)}}}" if atom.sub else ""
+        if heads(atom.sup) == ["("]:  # x^{(i)} is not x^i
+            return shown + f"^{{{self.verbatim(atom.sup)}}}"
+        return shown + (f"^{{{self.filled(atom.sup, is_script=True)}}}" if atom.sup else "")
+
+
+def _is_a_list(script: Row) -> bool:
+    """Indices side by side, as in A_{ij} and A_{1j}, are no product."""
+    are_indices = (is_symbol(atom) or atom.is_number or atom.head == "(" for atom in script)
+    return any(map(all, pairwise(are_indices)))
 
 
 class Unknowns:

@@ -28,6 +28,7 @@ from boundcalc.tex.excerpt import UnreadableError
 
 MAX_LINK = 3000  # characters
 INTERNAL_FAULT = "boundcalc has a fault here"
+_PLAIN_LOG = re.compile(r"\\log(?![A-Za-z_])")
 
 
 def examined(link: DraftLink) -> LinkOutcome:
@@ -51,6 +52,8 @@ def examined(link: DraftLink) -> LinkOutcome:
 
 
 def _exact_outcome(read: ReadLink) -> LinkOutcome:
+    if any(forms.latex_of(each) == r"\infty" for each in forms.quantities_in(read.statement)):
+        return LinkOutcome("open", "it has ∞ as a value")
     if not (every := list(read.forms())):
         raise TooManyMonomialsError
 
@@ -64,13 +67,12 @@ def _exact_outcome(read: ReadLink) -> LinkOutcome:
         if outcome.holds and (proof := proof_of(form)):
             proof = _with_fewer_definitions(read, proof)
             form = proof.form
-            return LinkOutcome(
-                "proved", "", proof.assumes, form.text, form.legend, proof=proof.lines
-            )
+            assumes = (*proof.assumes, *_base_assumed(read.link))
+            return LinkOutcome("proved", "", assumes, form.text, form.legend, proof=proof.lines)
         if outcome.failures or sampled(form.claim(), THOROUGH).failures:
             failing.append(form)
     if (of_sequences := sequence_outcome(read)) and of_sequences.verdict == "proved":
-        return of_sequences
+        return replace(of_sequences, assumes=(*of_sequences.assumes, *_base_assumed(read.link)))
     if len(failing) < len(every):
         return undecided("neither a proof nor a counterexample was found")
     is_an_identity = read.statement.kind == "==" and every[0].variables
@@ -114,13 +116,15 @@ def _may_be_rounded(read: ReadLink, form: ScalarForm) -> bool:
     return sampled(replace(form, statement=near).claim()).holds
 
 
+def _base_assumed(link: DraftLink) -> list[str]:
+    is_needed = _PLAIN_LOG.search(link.text) and not _holds_in_base(link, 2)
+    return [r"$\log$ is the natural logarithm"] if is_needed else []
+
+
 def _holds_in_base(link: DraftLink, base: int) -> bool:
-    left, right = (
-        re.sub(r"\\log(?![A-Za-z_])", rf"\\log_{{{base}}} ", side)
-        for side in (link.left, link.right)
-    )
-    if (left, right) == (link.left, link.right):
+    if not _PLAIN_LOG.search(link.text):
         return False
+    left, right = (_PLAIN_LOG.sub(rf"\\log_{{{base}}} ", side) for side in (link.left, link.right))
     every = ReadLink(replace(link, left=left, right=right)).forms()
     return any(sampled(form.claim(), THOROUGH).holds for form in every)
 

@@ -106,6 +106,11 @@ def test_a_proof_uses_its_theorem_and_the_definitions():
     assert claims(lemma + links)[0].verdict == "open"
 
 
+def test_a_definition_is_not_put_in_for_an_index():
+    [link] = claims(r"Let $a = b$. \[ \sum_{a=1}^n ab = \sum_{a=1}^n a^2 \]")
+    assert link.verdict != "proved"
+
+
 def test_a_link_is_not_proved_from_itself():
     lemma = r"\begin{lemma} If $2f(a) - 2f(b) \ge 0$, then \[ 2f(a) \ge 2f(b) \] \end{lemma}"
     assert claims(lemma)[0].verdict == "open"

@@ -30,6 +30,9 @@ H \cdot \mathbb{P}(E) \le H
 (1 - \eta)^t \le \exp(-\eta t)
 2\exp\left(-\frac{2n^2\epsilon^2}{n}\right) = 2\exp(-2n\epsilon^2)
 \sqrt{H^3 SAK} + H \lesssim \sqrt{H^3 SAK}
+\sum_{i \le n} \frac{x_i}{n} = \frac{1}{n} \sum_{j \le n} x_j
+\sum_{i<j} 2 x_i x_j = 2 \sum_{i<j} x_j x_i
+\mathbb{E}(X^2) - \mathbb{E}(X)^2 = \mathbb{E}[(X - \mathbb{E}X)^2]
 L + O(1/n) + O(1/\sqrt{n}) = L + O(1/\sqrt{n})
 """
 # Each is false in general, or true only under a reading that nothing here justifies.
@@ -68,6 +71,17 @@ a \pm b + c = c + b \pm a
 \|2x\|_0 = 2\|x\|_0
 \|x + y\|_{1/2} \le \|x\|_{1/2} + \|y\|_{1/2}
 \pi \ge 1/2
+A_{ij} + A_{ji} = 2A_{ij}
+x_{1j} - x_j = 0
+x_{i1} - x_i = 0
+\sum_{i=1}^n \sum_{j=1}^n A_{ij} x_i = \sum_{i=1}^n \sum_{j=1}^n A_{ji} x_i
+\sum_{i<j} a_j \sum_{i<j} b_j = \sum_{i<j} a_j b_j \sum_{i<j} 1
+\sum_{i \ne j} x_i x_j = x_j \sum_{i \ne j} x_i
+\sum_{i < j \le n} x_i x_j = x_i \sum_{i < j \le n} x_j
+\mathbb{E}(X^2) - \mathbb{E}(X)^2 = 0
+\mathbb{E}[X + 1; A] = \mathbb{E}[X; A] + 1
+\theta^2 + \theta^1 \ge \theta^1
+\infty - \infty = 0
 """
 # Each is true under a hypothesis that a paper would state in words, or not at all.
 NO_WOLVES = r"""
@@ -105,6 +119,10 @@ f(x) + \|u\|^2 - \|v\|^2 \ge f(x)
 \frac{1}{3} = 0.33
 1 + 1 = 0 \pmod 2
 2x = x \implies x = 0
+[2.5] = 2
+[2.5 + 1] = 3
+2[5/2] + 1 = 5
+\{5/2\} = 1/2
 """
 SLIPS = [
     (r"(a + b)^2 = a^2 + ab + b^2", r"(a + b)^2 = a^2 + 2ab + b^2"),
@@ -169,6 +187,7 @@ def test_a_counterexample_is_one():
         (r"H + 1 \le 2H", [r"$H \ge 1$"]),
         (r"\delta^2 + x \le \delta + x", [r"$\delta > 0$", r"$\delta < 1$"]),
         (r"H + H = 2H", []),
+        (r"\log 4 = 2\log 2", []),
         (r"AB + 1 = 1 + BA", ["the factors of each product are numbers, or commute"]),
     ],
 )
@@ -191,6 +210,13 @@ def test_a_link_is_refuted_only_without_variables():
         (r"\langle A, B \rangle \le \|A\|_2 \|B\|_2", "spectral"),
         (r"\langle A - C, B - C \rangle \le \|A - C\|_2 \|B - C\|_2", "spectral"),
         (r"\|x + y\|_p \le \|x\|_p + \|y\|_p", "is a norm"),
+        (r"2[n/2] = n", "floor"),
+        (r"|A + B| \le |A| + |B|", "absolute value"),
+        (r"\log(1 + x) \le x", "natural"),
+        (r"\beta^T \beta = \beta \beta^T", r"\beta^T$ is a power"),
+        (r"f^2(x) + 1 \ge 1", "is a square"),
+        (r"\sum_{i=1}^{n/2} 2 = n", "is a whole number"),
+        (r"\sum_{t=1}^\infty (a_t - b_t) = \sum_{t=1}^\infty a_t - \sum_{t=1}^\infty b_t", "conv"),
         (r"L D = D L", "commute"),
         (r"\epsilon + \varepsilon = 2\epsilon", "are the same"),
         (r"x + o(1) - o(1) = x", "written alike"),
