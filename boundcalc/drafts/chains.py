@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from boundcalc.drafts.outcomes import INEXACT, OF_MATRICES
@@ -38,15 +38,23 @@ _CONNECTING = re.compile(
     r"implies|iff|holds|almost|in|w\.?h\.?p)\b",
     re.IGNORECASE,
 )
+# After these words, a condition is not one under which the statement beside it is claimed.
+_RESERVING = re.compile(r"\W*(unless|exists|for some|s\.?t\b|such|subject)", re.IGNORECASE)
+
+# Why a chain that fails may be no slip.
+SUPPOSED = "the text may only suppose it"
+_MISCUT = "it may be two statements"
+_IN_OTHER_TERMS = "the words after it may give it another meaning"
 
 
-@dataclass
+@dataclass(eq=False)
 class Chain:
     """Such as a = b <= c, over any number of lines."""
 
     atoms: list[TexAtom] = field(default_factory=list)
     is_asserted: bool = True  # and not a side condition, such as one after "for all"
-    is_conditional: bool = False  # it stands in an implication, or beside "or"
+    doubt: str = ""  # why it may not be claimed as it is read
+    beside: list["Chain"] = field(default_factory=list)  # of a side condition: those on its line
 
     @property
     def relations(self) -> list[TexAtom]:
@@ -78,25 +86,46 @@ def chains_in(display: str) -> tuple[str, list[Chain]]:
     """The display without its trimmings, to which the atoms' places refer, and its chains."""
     text = _with_double_bars(without_trimmings(display))
     chains: list[Chain] = []
-    main: Chain | None = None  # the one that the next line may continue
+    mains: dict[int, Chain] = {}  # the one in each column that the next line may continue
     row = _opened(atoms(text, as_printed=True))
     for line in split(row, ["\\\\"])[0]:
         clauses = list(_clauses(line))
-        if not clauses:
-            continue
-        first = clauses[0]
-        if main and _continues(main, first, line):
-            main.atoms += first.atoms
-            main.is_conditional |= first.is_conditional
-            clauses = clauses[1:]
-        chains += clauses
+        new, going_on = list[Chain](), list[Chain]()
+        for clause in clauses:
+            is_first = clause is clauses[0]
+            otherwise = list(mains.values())[-1:] if is_first else [*going_on, *new][-1:]
+            main = mains.get(_column(clause, line)) or next(iter(otherwise), None)
+            may_go_on = is_first or (clause.atoms[0].head in RELATING and _column(clause, line))
+            if main and may_go_on and _continues(main, clause, line):
+                main.doubt = main.doubt or clause.doubt or _doubt_of_joining(main, clause)
+                main.atoms += clause.atoms
+                going_on.append(main)
+            else:
+                new.append(clause)
+        stated = [each for each in new if each.is_asserted and each.relations]
+        for clause in new:
+            clause.beside = [] if clause.is_asserted else [*going_on, *stated]
+        chains += new
         # Beside a chain that has gone on, a second one on its line is an aside.
-        fresh = [each for each in clauses if each.is_asserted and (each.relations or each is first)]
-        if fresh and (first is clauses[0] or not main):
-            main = max(fresh, key=lambda each: (bool(each.relations), each.length))
-    if any(atom.head in _CONSEQUENCES for atom in row):
-        chains = [replace(chain, is_conditional=True) for chain in chains]
+        fresh = [] if going_on else stated or [each for each in clauses[:1] if each.is_asserted]
+        if fresh:
+            mains = {_column(each, line): each for each in sorted(fresh, key=lambda c: c.length)}
+    if any(atom.head in _CONSEQUENCES or _RESERVING.match(_words(atom)) for atom in row):
+        for chain in chains:
+            chain.doubt = SUPPOSED
     return text, [chain for chain in chains if chain.relations]
+
+
+def _column(clause: Chain, line: Row) -> int:
+    """A column has two cells, or in an eqnarray three, and its relations start the second."""
+    sign = (clause.relations or clause.atoms)[0]
+    return max(0, sum(atom.head == "&" and atom.start < sign.start for atom in line) - 1) // 2
+
+
+def _doubt_of_joining(main: Chain, clause: Chain) -> str:
+    """A line such as -c = d may be a statement of its own."""
+    may_stand_alone = clause.atoms[0].head in ("+", "-") and clause.relations and main.relations
+    return _MISCUT if may_stand_alone and main.atoms[-1].head not in _JOINING else ""
 
 
 def _with_double_bars(text: str) -> str:
@@ -159,15 +188,30 @@ def _is_remark(atom: TexAtom, before: TexAtom | None, after: TexAtom | None) -> 
 def _clauses(line: Row) -> Iterator[Chain]:
     """Those after "for" or "if" are side conditions, up to the line's own statement."""
     is_asserted, has_stated = True, False
-    for words, row in _pieces(line):
+    pieces = [*_pieces(line), ("", ())]
+    for (words, row), (following, _) in pairwise(pieces):
         if _CONDITIONING.match(words):
             is_asserted = False
-        clause = Chain(list(row), is_asserted, is_conditional=words.strip() == "or")
         if row:
+            clause = Chain(list(row), is_asserted, _doubt_of(words, row, following))
             clause.is_asserted &= not (has_stated and clause.is_a_range and not words)
             yield clause
             has_stated |= is_asserted and (bool(clause.relations) or row[0].head in _JOINING)
             is_asserted |= not has_stated
+
+
+def _doubt_of(before: str, row: Row, after: str) -> str:
+    """Of a clause, between these words."""
+    if "or" in (before.strip(), after.strip()):
+        return SUPPOSED
+    if any(set(heads(side)) & set(LATTICE) for side in split(row, RELATING)[0][1:-1]):
+        return _MISCUT  # as in a < b ∧ c < d
+    signs = heads(tuple(split(row, RELATING)[1]))
+    if {r"\to", r"\rightarrow", r"\longrightarrow"} & set(signs[1:-1]):
+        return SUPPOSED  # the arrow may be an implication
+    is_a_reason = _CONDITIONING.match(after) or _CONNECTING.match(after)
+    is_a_unit = row[-1].is_number and after.lstrip()[:1].islower() and not is_a_reason
+    return _IN_OTHER_TERMS if is_a_unit else ""
 
 
 def _pieces(line: Row) -> Iterator[tuple[str, Row]]:
@@ -187,6 +231,12 @@ def _pieces(line: Row) -> Iterator[tuple[str, Row]]:
         is_remark = _is_remark(atom, before, after)
         is_cut = is_remark or _is_punctuation(atom, before, after)
         is_bridged = not before or before.head in _JOINING or atom.head in _JOINING
+        if is_apart and atom.head in ("+", "-") and piece and piece[-1].head not in _JOINING:
+            rest = tuple(each for each in solid if each.start > atom.start)
+            is_bridged = not all(set(heads(row)) & set(EXACT) for row in (tuple(piece), rest))
+        if atom.head in RELATING and before and before.head not in _JOINING:
+            between = [each for each in line if before.start < each.start < atom.start]
+            is_bridged = heads(tuple(between)).count("&") < 2  # or else it is in the next column
         if is_cut or (is_apart and not is_bridged):
             yield words, tuple(piece)
             words, piece = _words(atom) if is_remark else "", []
@@ -197,9 +247,12 @@ def _pieces(line: Row) -> Iterator[tuple[str, Row]]:
 
 
 def _is_punctuation(atom: TexAtom, before: TexAtom | None, after: TexAtom | None) -> bool:
-    """The comma in 5,500 may be part of a number."""
-    if atom.head == "," and before and after and before.is_number and after.is_number:
-        return before.end < atom.start or atom.end < after.start
+    r"""It may be part of a number, as in 5,500 and 0.\overline{3}, or of a ratio."""
+    if before and after and before.is_number:
+        is_tight = before.end == atom.start and atom.end == after.start
+        is_within = {",": is_tight and after.is_number, ".": is_tight, ":": after.is_number}
+        if is_within.get(atom.head):
+            return False
     return atom.head in (",", ";", ".", ":", *_CONSEQUENCES)
 
 
@@ -209,7 +262,7 @@ def _continues(main: Chain, clause: Chain, line: Row) -> bool:
         return False
     if first in RELATING or main.atoms[-1].head in _JOINING:
         return True
-    if first == "-" and clause.relations:  # a new statement may start with a minus
+    if first in ("+", "-") and clause.relations:  # a new statement may start with a sign
         return not main.relations or line[0].head in ("&", GAP)
     if first in _JOINING:
         return True

@@ -25,6 +25,8 @@ NOT_RANDOM = (POSITIVE - _letters("ARr")) | _letters("e")
 BASES = (STEPS | FRACTIONS | _letters("nmdHKTNLSpqc")) - _letters("", "mu nu tau")
 MATRICES = _letters("ABMS")
 UNNAMED = _letters("cC")  # constants that the author is free to choose
+IDENTITIES = frozenset(["I", r"\mathbf{I}"])
+FIXED = IDENTITIES | _letters("i", "Gamma Phi")  # each may have a meaning, and so not any value
 FUNCTIONS = _letters("fghF", "ell phi psi varphi Phi Psi pi")
 
 

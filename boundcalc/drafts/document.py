@@ -15,10 +15,12 @@ _THEOREMS = re.compile(
 )
 _HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\appendix")
 _PICTURES = ("tikzpicture", "picture", "pgfpicture", "axis", "thebibliography")
-_REFERENCE = re.compile(r"\\[A-Za-z]*ref\s*\*?\{([^{}]*)\}")
+_BRACED = re.compile(r"\{([^{}]*)\}")
+_NAMES_A_RESULT = re.compile(r"ref\b|\d|theorem|lemma|proposition|corollary|claim", re.IGNORECASE)
 _CLOSERS = {r"\[": r"\]", r"\(": r"\)", "$": "$", "$$": "$$"}
 _LARGE = ("sufficiently", "enough", "large", "asymptotically")
-_PROSE_KEPT = 120  # characters before a formula
+_GROWING = re.compile(r"\\gg\b|\\(to|rightarrow)\s*\+?\\infty")
+_PROSE_KEPT = 120  # characters before a formula, and after it
 
 
 @dataclass(eq=False)
@@ -27,9 +29,10 @@ class Stretch:
 
     name: str
     outer: "Stretch | None" = None
-    proves: "Stretch | None" = None  # the theorem, if this is a proof
+    proves: "Stretch | None" = None  # the theorem, if this is a proof or a section with one
     labels: list[str] = field(default_factory=list)
     has_large_sizes: bool = False  # its prose says "for large enough n", or the like
+    has_changing_constants: bool = False  # its prose says that they do so "from line to line"
 
     @property
     def is_theorem(self) -> bool:
@@ -38,6 +41,13 @@ class Stretch:
     @property
     def is_proof(self) -> bool:
         return "proof" in self.name.lower()
+
+    @property
+    def theorem(self) -> "Stretch | None":
+        """The one of whose statement it is a part."""
+        if self.is_theorem:
+            return self
+        return self.outer.theorem if self.outer and not self.is_proof else None
 
     def enclosing(self) -> Iterator["Stretch"]:
         """Itself, and all that it lies in or proves."""
@@ -67,6 +77,7 @@ class DraftFormula:
     prose: str  # the words just before it
     directives: tuple[Directive, ...]  # those in force where it starts
     numbers_its_rows: bool = False
+    sequel: str = ""  # the words just after it
     text: str = ""
     within: list[Directive] = field(default_factory=list)
     fault: str = ""  # why it cannot be read
@@ -110,14 +121,41 @@ class _Walk:
             elif piece.text == r"\end":
                 self.end(self.group())
             elif piece.text in _HEADINGS and self.stretch.name == "section":
-                self.stretch = Stretch("section", self.document)
+                self.heading()
             elif piece.text == r"\label":
                 self.stretch.labels.append(label := self.group())
                 self.theorems.setdefault(label, self.stretch)
             else:
-                self.prose = (self.prose + piece.text)[-_PROSE_KEPT:]
-                self.stretch.has_large_sizes |= piece.text in _LARGE
+                self.word(piece.text)
         return self.found
+
+    def word(self, text: str) -> None:
+        self.prose = (self.prose + text)[-_PROSE_KEPT:]
+        self.stretch.has_large_sizes |= text.lower() in _LARGE
+        self.document.has_changing_constants |= self.prose.endswith("line to line")
+        if self.found and len(self.found[-1].sequel) < _PROSE_KEPT:
+            self.found[-1].sequel += text
+
+    def heading(self) -> None:
+        self.stretch, self.last_theorem = Stretch("section", self.document), None
+        title = self.title()
+        if "proof" in title.lower():
+            self.stretch.proves = self.last_theorem = self.theorem_named(title)
+
+    def title(self) -> str:
+        """The arguments that come next. They are left to be read as prose."""
+        text, depth = "", 0
+        for piece in self.pieces[self.position : self.position + _PROSE_KEPT]:
+            if not depth and piece.text not in (" ", "*", "[", "{"):
+                break
+            depth += {"[": 1, "{": 1, "]": -1, "}": -1}.get(piece.text, 0)
+            text += piece.text
+        return text
+
+    def theorem_named(self, title: str) -> Stretch | None:
+        """By a reference to it, or by its label alone."""
+        labelled = (self.theorems.get(label) for label in _BRACED.findall(title))
+        return next((each.theorem for each in labelled if each and each.theorem), None)
 
     def outside_sections(self) -> Stretch:
         return self.document if self.stretch.name == "section" else self.stretch
@@ -158,8 +196,9 @@ class _Walk:
         elif sum(1 for _ in self.stretch.enclosing()) < 50:
             self.stretch, self.prose = Stretch(name, self.stretch), ""
             if self.stretch.is_proof:
-                named = _REFERENCE.search(self.group("[]"))
-                self.stretch.proves = self.theorems.get(named[1]) if named else self.last_theorem
+                title = self.title()
+                unnamed = None if _NAMES_A_RESULT.search(title) else self.last_theorem
+                self.stretch.proves = self.theorem_named(title) or unnamed
 
     def end(self, name: str) -> None:
         stretch: Stretch | None = self.stretch
@@ -180,6 +219,7 @@ class _Walk:
         if not self.fill(formula, closer):
             self.position, formula.fault = start, f"its {closer} was not found"
             formula.text = " "
+        self.stretch.has_large_sizes |= not is_display and bool(_GROWING.search(formula.text))
         if is_display:
             self.directives = [each for each in self.directives if each.word != "accept"]
         if not any(each.name in _PICTURES for each in around):

@@ -6,17 +6,23 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from boundcalc.drafts.chain_steps import ChainStep, DraftPremise, SteppedFormula
-from boundcalc.drafts.chains import EXACT, UNCHECKED, UP_TO_CONSTANTS
-from boundcalc.drafts.document import Directive, DraftFormula
+from boundcalc.drafts.chains import EXACT, SUPPOSED, UNCHECKED, UP_TO_CONSTANTS
+from boundcalc.drafts.conventions import UNNAMED
+from boundcalc.drafts.document import Directive, DraftFormula, Stretch
 from boundcalc.drafts.surroundings import Surroundings
 
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _UNNUMBERED = re.compile(r"\\(nonumber|notag)")
 _SUPPOSING = re.compile(
     r"\b(assum\w*|suppos\w*|if|provided|whenever|such that|conditions?|long as|needs?|suffices|"
-    r"requir\w*|unless|ensure\w*|solv\w*|contradict\w*|satisf\w*|wrong|false|not)\b[^.$]{0,40}$",
+    r"requir\w*|unless|ensure\w*|solv\w*|contradict\w*|satisf\w*|wrong|false|not|so that|when|"
+    r"equivalent\w*|rearrang\w*|with(?=\s*$))\b[^.$]{0,40}$",
     re.IGNORECASE,
 )
+_QUANTIFIER = re.compile(r"for (all|any|each|every)\s+\$(\s*(,|and)\s*\$)*")
+_DENYING = re.compile(r"contradict|absurd|impossible|is false|\{\s*[?!]\s*\}", re.IGNORECASE)
+_STIPULATING = ("def", "assum", "asm", "cond", "hyp")  # how the names of such environments start
+_MODULO = re.compile(r"\bmod(ulo)?\b|\bin[\s}$]+\\mathbb\W*[FZ]")
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class DraftLink:
     right: str
     premises: tuple[DraftPremise, ...] = ()
     is_complete: bool = False  # nothing else is assumed
-    is_supposed: bool = False  # the text may only suppose it, or ask for it
+    doubt: str = ""  # why it may not be claimed as it is read, so that a failure shows no slip
     has_large_sizes: bool = False  # the text speaks of sizes that are large enough
     fault: str = ""  # why it is skipped
 
@@ -59,20 +65,43 @@ def links_in(
             yield _placed(DraftLink(text, "", "", fault=each.fault), each, None, is_accepted=False)
         for step in filter(_is_a_link, each.steps if formula.is_display else ()):
             directives = [*formula.directives, *formula.within]
-            is_supposed = step.is_first and bool(_SUPPOSING.search(formula.prose))
             link = DraftLink(
                 step.sides[0],
                 step.sign.head,
                 step.sides[1],
                 premises=(*givens(directives), *surroundings.premises(step)),
                 is_complete=any(directive.word == "complete" for directive in directives),
-                is_supposed=is_supposed or step.chain.is_conditional,
-                has_large_sizes=any(stretch.has_large_sizes for stretch in each.around[:2]),
+                doubt=step.chain.doubt or _doubt(each, step),
+                has_large_sizes=_has_large_sizes(each.around),
                 fault=UNCHECKED.get(step.sign.head, ""),
             )
             yield _placed(link, each, step, _is_accepted(formula, step, previous))
             previous = step.sign.start
         surroundings.move_on()
+
+
+def _doubt(source: SteppedFormula, step: ChainStep) -> str:
+    formula = source.formula
+    # In a longer chain, only the first link is supposed, and the others work it out.
+    is_stipulated = formula.stretch.name.lower().startswith(_STIPULATING) or _SUPPOSING.search(
+        _QUANTIFIER.sub("", formula.prose)
+    )
+    if is_stipulated and (step.is_first or len(step.chain.relations) == 2):
+        return SUPPOSED
+    if _DENYING.search(formula.text + formula.sequel):
+        return SUPPOSED
+    if _MODULO.search(formula.text):
+        return "it may be meant in another arithmetic"
+    has_constants = bool(step.side_symbols[0] & step.side_symbols[1] & UNNAMED)
+    if has_constants and any(each.has_changing_constants for each in source.around):
+        return "its constants may change from line to line"
+    return ""
+
+
+def _has_large_sizes(around: list[Stretch]) -> bool:
+    """A section's prose does not speak for the proof of a theorem, which has its own conditions."""
+    near = [*around[:2], *(each for each in around if each.name != "section")]
+    return any(each.has_large_sizes for each in near)
 
 
 def _is_a_link(step: ChainStep) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from boundcalc.drafts import conventions, forms
 from boundcalc.drafts.chains import RELATING
 from boundcalc.drafts.templates import is_letter, is_symbol, name_of
+from boundcalc.tex.ambiguity import OPERATOR_NAMES
 from boundcalc.tex.rows import (
     BRACKETS,
     LATTICE,
@@ -37,6 +38,7 @@ TRANSPOSED = {spelt(each) for each in (r"\top", "T", r"\mathsf{T}")}
 EXPECTATIONS = {"E", *(spelt(rf"\math{font}{{E}}") for font in ("bb", "bf", "sf"))}
 
 _OF_EVENTS = (*RELATING, "|", ":", *r"\cup \cap \bigcup \bigcap \exists \forall".split())
+_UNSLASHED = "log exp min max arg sup inf sin cos det Var".split()
 _PAIRING = ("<", "<=", ">", ">=", "!=")
 _ORDER = re.compile(r"(\\(?:tilde|mathcal|mathscr)\{)*(O|\\Omega |\\Theta )\}*")
 
@@ -66,6 +68,15 @@ def is_foreign(atom: TexAtom) -> bool:
         return not atom.parts
     is_known = atom.head in (*ARITHMETIC, *EXTREMA, *REACHING, *PREFIXES, r"\Pr")
     return not (is_known or atom.is_number or atom.parts or is_symbol(atom))
+
+
+def starts_with_an_operator(row: Row) -> bool:
+    r"""A word before an operand, as in \mathrm{diam} X, or a function without its backslash."""
+    first, following = row[0].head, heads(row[1:2])
+    if len(first) > 1 and first.isalpha() and first not in (*OPERATOR_NAMES, *EXTREMA, *PREFIXES):
+        return bool(following) and following[0] not in (*BRACKETS, *TIMES, "/", "!")
+    is_tight = all(one.end == other.start for one, other in pairwise(row[:3]))
+    return is_tight and "".join(heads(row[:3])) in _UNSLASHED
 
 
 def is_one_term(row: Row) -> bool:

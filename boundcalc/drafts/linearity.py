@@ -64,7 +64,7 @@ class Linearity:
             return None
         operator = min(under, key=latex_of)
         if operator.kind == forms.INTEGRAL and statement.kind != "==":
-            self.assumed.add("no integral runs backwards")
+            self.assumed.add("no integral runs backwards or has a signed measure")
         weights, sides = [], ([Polynomial()], [Polynomial()])
         for monomial, coefficient in gap.ordered():
             own = [(factor, exponent) for factor, exponent in monomial if factor in under]

@@ -72,6 +72,8 @@ class OpenNotation(Unknowns):
         if is_derivative or any(map(is_foreign, row)):
             return self.opaque(row), ()
         found = operator_at(self, row) or function_at(self, row) or self._bracket(row)
+        if not found and habits.starts_with_an_operator(row):
+            return self.opaque(row), ()
         return found or self._symbol(row)
 
     def _bracket(self, row: Row) -> Start | None:
@@ -153,13 +155,18 @@ class OpenNotation(Unknowns):
             return "," in heads(bracket.parts[0])
         if unraised(atom) in self._called or letter in conventions.FUNCTIONS:
             return True
+        if spelling(atom.sub) in ("min", "max") and _may_be_no_number(bracket.parts[0]):
+            return True  # an eigenvalue
         is_number = (
             letter in conventions.SCALARS | conventions.COUNTS or unraised(atom) in self._bare
         )
         is_number |= letter in conventions.POSITIVE and spelling(atom.sup) == "2"
         is_number |= letter == "e" and bool(atom.sup)
         if is_number:
-            self.assumed.add(f"${self.reader.page.written((atom,))}(\\dots)$ is a product")
+            # A product needs no bracket about one term, as in N(ε/2), unless that has a power.
+            is_needed = bracket.sup or not habits.is_one_term(bracket.parts[0])
+            note = self.assumed.add if is_needed or unraised(atom) in self._bare else self.guess
+            note(f"${self.reader.page.written((atom,))}(\\dots)$ is a product")
         return not is_number
 
     def _is_power(self, atom: TexAtom) -> bool:
@@ -188,7 +195,7 @@ class OpenNotation(Unknowns):
 
 
 def _may_be_no_number(row: Row) -> bool:
-    """Between bars, a capital or bold letter may be a set, a matrix or a vector."""
+    """A capital or bold letter may be a set, a matrix or a vector."""
     letters = (a for at, a in enumerate(row) if is_letter(a) and not bracket_at(row, at + 1))
     return any(
         atom.head in (r"\mathbf", r"\vec") or forms.is_matrix(symbol(name_of(atom)))

@@ -51,7 +51,7 @@ def operator_at(unknowns: Unknowns, row: Row) -> Start | None:
         return _applied(unknowns, EXTREMA[atom.head], atom, rest), ()
     if atom.head == r"\sum":
         return _applied(unknowns, forms.SUM, atom, rest), ()
-    if atom.head == r"\int" and len(rest) > 2 and rest[-2].head == "d" and is_letter(rest[-1]):
+    if atom.head == r"\int" and _has_one_variable(rest):
         binder, body = unknowns.opaque((atom, *rest[-2:])), unknowns.part(rest[:-2])
         variable = symbol(name_of(rest[-1]))
         is_a_measure = forms.stem(variable.name) not in forms.letters_in(body)  # as in f(x) d\mu
@@ -59,6 +59,13 @@ def operator_at(unknowns: Unknowns, row: Row) -> Start | None:
     if atom.head in habits.REACHING or (atom.head in EXTREMA and atom.sub):
         return unknowns.opaque(row), ()
     return None
+
+
+def _has_one_variable(integrand: Row) -> bool:
+    """It ends with dx, and any other differential in it has an integral sign of its own."""
+    body = heads(tuple(everything_in(integrand[:-2])))
+    has_an_end = heads(integrand[-2:-1]) == ["d"] and is_letter(integrand[-1])
+    return bool(body) and has_an_end and body.count("d") <= body.count(r"\int")
 
 
 def _applied(unknowns: Unknowns, kind: str, operator: TexAtom, body: Row) -> Node:
@@ -75,7 +82,7 @@ def _applied(unknowns: Unknowns, kind: str, operator: TexAtom, body: Row) -> Nod
 
 def _expectation(unknowns: Unknowns, operator: TexAtom, rest: Row) -> Start:
     """It ends with its bracket, unless that is a round one about a sum. Else it takes its term."""
-    exponent = operator.sup if spelling(operator.sup).isdecimal() else ()
+    exponent = operator.sup if spelling(operator.sup) == "2" else ()
     operator = replace(operator, sup=()) if exponent else operator
     if unscripted(operator) in habits.EXPECTATIONS:  # in whatever font
         operator = replace(operator, head=r"\mathbb{E}", parts=())

@@ -31,11 +31,11 @@ def order_outcome(read: ReadLink) -> LinkOutcome:
     if not forms:
         return _UNDECIDED
     undecided = replace(_UNDECIDED, reading=forms[0].text, unknowns=forms[0].legend)
-    if read.is_guess or not all(each.is_symbol for each in forms[-1].variables):
+    if read.is_guess or read.link.doubt or not all(each.is_symbol for each in forms[-1].variables):
         return undecided
     if read.link.is_complete and judgement.verdict == "refuted":
         return _flagged("refuted", forms[-1], judgement, assumptions(forms[-1]))
-    return (None if read.link.is_supposed else _suspected(read, forms[-1])) or undecided
+    return _suspected(read, forms[-1]) or undecided
 
 
 def _forms(read: ReadLink) -> list[ScalarForm]:

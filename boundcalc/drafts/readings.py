@@ -137,12 +137,16 @@ class ReadLink:
     ) -> Iterator[ScalarForm]:
         linearity = Linearity(statement, expand)
         flat: Node | None = linearity.flat(statement)
-        stated, nearby = [], []
+        stated, nearby, remarks = [], [], []
         for premise, condition in self.premises:
-            if premise.role == "nearby":
-                nearby.append(Linearity(statement, expand).flat(condition))
-            elif premise.role != "definition":
-                whole = Linearity(statement, expand).flat(condition)
+            if premise.role == "definition":
+                continue
+            whole = Linearity(statement, expand).flat(condition)
+            # What is stated of a_i proves nothing of a_j, and yet may be meant of it.
+            if premise.role not in STATED or any(map(forms.kind_of, whole.walk())):
+                nearby.append(whole)
+                remarks += [whole] if premise.role != "nearby" else []
+            if premise.role in STATED:
                 parts = whole.parts if whole.kind == nodes.AND else [whole]
                 # A link does not prove itself.
                 stated += [
@@ -154,7 +158,9 @@ class ReadLink:
         while flat is not None:
             grounds = self._grounds(flat, stated, linearity)
             assumes = (*self.assumes, *linearity.assumed.sentences)
-            yield ScalarForm(flat, grounds, used, assumes, tuple(nearby), is_termwise)
+            yield ScalarForm(
+                flat, grounds, used, assumes, tuple(nearby), tuple(remarks), is_termwise
+            )
             flat, is_termwise = linearity.termwise(flat), True
 
     def _grounds(

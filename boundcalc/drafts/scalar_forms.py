@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from boundcalc.drafts.conventions import Assumed, has_complement
 from boundcalc.drafts.facts import operations
@@ -17,7 +17,7 @@ from boundcalc.expr.substitution import fresh
 from boundcalc.kernel.claim import Claim
 
 _CONSTANTS = frozenset([symbol("e"), symbol(r"\pi")])
-STATED = ("given", "hypothesis")
+STATED: Final = ("given", "hypothesis")
 
 
 class FormGround(NamedTuple):
@@ -36,6 +36,7 @@ class ScalarForm:
     definitions: tuple[str, ...]  # that were put in
     assumes: tuple[str, ...]  # about the notation
     nearby: tuple[Node, ...] = ()
+    remarks: tuple[Node, ...] = ()  # those of them that are surely meant of this link
     is_termwise: bool = False
 
     @cached_property

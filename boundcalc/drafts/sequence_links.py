@@ -10,6 +10,7 @@ from itertools import islice
 
 from boundcalc.drafts import forms
 from boundcalc.drafts.conventions import usual_range
+from boundcalc.drafts.excuses import has_a_range_nearby
 from boundcalc.drafts.forms import latex_of, letters_in
 from boundcalc.drafts.outcomes import LinkOutcome
 from boundcalc.drafts.readings import ReadLink
@@ -152,7 +153,7 @@ def sequence_outcome(read: ReadLink) -> LinkOutcome | None:
         outcome = _judged(read)
         return outcome if outcome and outcome.verdict == "proved" else None
     # Any hypothesis on the entries might excuse it, so only a constant or a sign is mended.
-    if read.is_guess or read.link.is_supposed or read.stated:
+    if read.is_guess or read.link.doubt or read.stated or has_a_range_nearby(read):
         return None
     holding = (
         (repair, repaired)

@@ -1,6 +1,7 @@
 """What the text around a link says: hypotheses, definitions, and whatever else is near it."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -16,16 +17,18 @@ from boundcalc.drafts.document import Stretch
 from boundcalc.tex.rows import spelling
 
 _BEFORE, _AFTER, _DEFINED_BEFORE = 14, 5, 40  # how many formulas from a link are near it
-_MOST_DEFINITIONS, _MOST_CONDITIONS = 4, 12
+_MOST_DEFINITIONS, _MOST_CONDITIONS, _RANGES_KEPT = 4, 12, 20
 _INDICES = frozenset("ijkths")  # "t = 1" is a case, and defines nothing
 _MARKED = (":=", "=:")
-# The words that introduce a hypothesis or a definition, and then those that introduce a conclusion.
+# The words that introduce a hypothesis or a definition, for a whole sentence or up to a comma, and
+# then those that introduce a conclusion.
 _CUE = re.compile(
-    r"\b(?:(let|suppos\w*|assum\w*|if|for|where|with|when\w*|given|fix|provided|choos\w*|set\w*|"
-    r"defin\w*|denot\w*|tak\w*|pick\w*|recall\w*|satisf\w*|long as)"
+    r"\b(?:(?P<sentence>let|suppos\w*|assum\w*|where|fix|choos\w*|set\w*|defin\w*|denot\w*|"
+    r"tak\w*|pick\w*|recall\w*)|(?P<clause>if|for|with|when\w*|given|provided|satisf\w*|long as)"
     r"|then|have|holds|impl\w*|exists?|get|obtain|show\w*|thus|hence|therefore|so)\b",
     re.IGNORECASE,
 )
+_NEW_SENTENCE, _NEW_CLAUSE = re.compile(r"\.\s+[A-Z]"), re.compile(r",(?!\s*and\b)")
 
 Said = tuple[PremiseRole, ChainStep]
 
@@ -37,15 +40,21 @@ class Surroundings:
         self._formulas, self._at = formulas, 0
         self._theorems: dict[Stretch, list[SteppedFormula]] = {}
         self._marked: dict[str, tuple[Stretch, ChainStep]] = {}  # the latest := of each symbol
+        self._ranges: dict[str, deque[tuple[Stretch, ChainStep]]] = {}  # the latest of each letter
 
     def move_on(self) -> None:
         passed, self._at = self._formulas[self._at], self._at + 1
         stretch = passed.formula.stretch
-        if stretch.is_theorem:
-            self._theorems.setdefault(stretch, []).append(passed)
+        if stretch.theorem:
+            self._theorems.setdefault(stretch.theorem, []).append(passed)
+        if passed.formula.prose.lower().rstrip().endswith("let"):  # the letter gets a new meaning
+            self._marked.pop(passed.subject, None)
         for step in passed.steps:
             if step.defined and step.sign.head in _MARKED:
                 self._marked[step.defined] = stretch, step
+            if step.bounded and not (passed.formula.is_display and len(step.chain.relations) > 2):
+                latest = self._ranges.setdefault(step.bounded, deque(maxlen=_RANGES_KEPT))
+                latest.appendleft((stretch, step))
 
     def premises(self, link: ChainStep) -> list[DraftPremise]:
         """Those that bear on a link of the present formula."""
@@ -57,14 +66,27 @@ class Surroundings:
             if role != "definition" and step.sides != link.sides and _is_about(step, symbols)
         ]
         conditions.sort(key=lambda premise: premise.role == "nearby")
-        return [*definitions, *list(dict.fromkeys(conditions))[:_MOST_CONDITIONS]]
+        nearest = list(dict.fromkeys(conditions))[:_MOST_CONDITIONS]
+        ranges = (step.premise("nearby") for step in self._ranges_of(link))
+        return [*definitions, *dict.fromkeys([*nearest, *ranges])]
+
+    def _ranges_of(self, link: ChainStep) -> Iterator[ChainStep]:
+        """For each of its letters, the last formula to bound it, however long ago that was."""
+        around = self._formulas[self._at].around
+        for letter in sorted(link.letters):
+            said = [step for at, step in self._ranges.get(letter, ()) if _reaches(at, around)]
+            yield from (step for step in said if step.text == said[0].text)
 
     def _beside(self, link: ChainStep) -> Iterator[Said]:
         own = self._formulas[self._at]
+        yield from (("remark", step) for step in own.remarks)
         for step in own.steps:
             if not step.chain.is_asserted:
                 is_a_range = step.sign.head == "=" and step.right[:1] and step.right[0].is_number
+                is_of_another = step.chain.beside and link.chain not in step.chain.beside
                 if step.defined in _INDICES or is_a_range:  # as in t = 1, …, T
+                    yield "remark", step
+                elif is_of_another or step.chain.doubt:
                     yield "nearby", step
                 else:
                     yield "definition" if step.defined else "hypothesis", step
@@ -76,7 +98,7 @@ class Surroundings:
         stretch, is_same_sentence = self._formulas[self._at].formula.stretch, True
         for other in self._formulas[self._at + 1 : self._at + 1 + _AFTER]:
             formula = other.formula
-            if formula.is_display or re.search(r"\.\s+[A-Z]", formula.prose[-30:]):
+            if formula.is_display or _NEW_SENTENCE.search(formula.prose[-30:]):
                 is_same_sentence = False
             if formula.stretch is stretch and not formula.is_display:
                 for step in other.steps:
@@ -96,32 +118,45 @@ class Surroundings:
         """What the theorem says, and every := that is not in another proof."""
         around = self._formulas[self._at].around
         for other in (each for stretch in around for each in self._theorems.get(stretch, ())):
+            is_introduced = _is_introduced(other.formula.prose, is_of_a_theorem=True)
             for step in other.steps:
-                if not other.formula.is_display or step.defined:
+                if not other.formula.is_display or step.defined or is_introduced:
                     yield _role(other, step), step
         for stretch, step in self._marked.values():
-            if stretch in around or not stretch.is_proof:
+            if _reaches(stretch, around):
                 yield "definition", step
+
+
+def _reaches(stretch: Stretch, around: list[Stretch]) -> bool:
+    """What is said in a proof ends with it."""
+    return all(each in around for each in stretch.enclosing() if each.is_proof)
 
 
 def _role(source: SteppedFormula, step: ChainStep, is_adjacent: bool = False) -> PremiseRole:
     formula = source.formula
-    is_introduced = not formula.is_display and _is_introduced(formula.prose)
-    is_hypothesis = is_introduced and formula.stretch.is_theorem
-    if step.defined and step.is_first and not step.chain.is_conditional:
+    is_introduced = _is_introduced(formula.prose, bool(formula.stretch.theorem))
+    # A list in a theorem may be one of cases, whose conditions are not the whole theorem's.
+    is_hypothesis = is_introduced and formula.stretch.is_theorem and not formula.is_display
+    if step.defined and step.is_first and not step.chain.doubt:
         if step.sign.head in _MARKED:
             return "definition"
         is_a_case = len(step.right) == 1 and step.right[0].is_number and not is_adjacent
         is_lasting = step.defined not in _INDICES and (is_hypothesis or not is_a_case)
-        if is_lasting and (formula.is_display or is_introduced):
+        # What a theorem only concludes is not to be used in its proof.
+        if is_lasting and (is_introduced or (formula.is_display and not formula.stretch.theorem)):
             return "definition"
     return "hypothesis" if is_hypothesis and step.defined not in _INDICES else "nearby"
 
 
 @lru_cache(maxsize=256)
-def _is_introduced(prose: str) -> bool:
+def _is_introduced(prose: str, is_of_a_theorem: bool) -> bool:
+    """A theorem's conclusion may follow with no word of its own, as in "If a, b"."""
     cues = list(_CUE.finditer(prose))
-    return bool(cues and cues[-1][1])
+    if not (cues and cues[-1].lastgroup):
+        return False
+    rest = prose[cues[-1].end() :]
+    has_ended = _NEW_SENTENCE.search(rest) or (cues[-1]["clause"] and _NEW_CLAUSE.search(rest))
+    return not (is_of_a_theorem and has_ended)
 
 
 def _definitions(link: ChainStep, steps: list[ChainStep]) -> tuple[list[DraftPremise], set[str]]:
@@ -142,4 +177,6 @@ def _definitions(link: ChainStep, steps: list[ChainStep]) -> tuple[list[DraftPre
 
 def _is_about(step: ChainStep, symbols: set[str]) -> bool:
     is_a_condition = step.left and step.right and step.sign.head in (*EXACT, r"\in", "!=")
+    if step.bounded in {key.partition("_")[0] for key in symbols}:  # a_i ≤ 1 bears on a_j
+        return True
     return bool(is_a_condition) and any(side and side <= symbols for side in step.side_symbols)

@@ -13,6 +13,7 @@ from flint import fmpq
 
 from boundcalc.drafts import conventions, forms
 from boundcalc.drafts.conventions import Assumed
+from boundcalc.drafts.excuses import cautions, counts_in, holds_on_an_unread_range, is_excused
 from boundcalc.drafts.form_trials import (
     THOROUGH,
     LinkProof,
@@ -30,7 +31,7 @@ from boundcalc.drafts.readings import ReadLink
 from boundcalc.drafts.repairs import Repair, mended
 from boundcalc.drafts.scalar_forms import STATED, ScalarForm
 from boundcalc.drafts.toy import fails_somewhere
-from boundcalc.expr.nodes import MINUS_ONE, ONE, ZERO, Node, add, call, number, symbol, terms_of
+from boundcalc.expr.nodes import ONE, ZERO, Node, add, call, terms_of
 from boundcalc.expr.substitution import replaced
 from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.domain import Point
@@ -54,11 +55,15 @@ def suspected(read: ReadLink, failing: Sequence[ScalarForm]) -> LinkOutcome | No
     if read.is_guess or not _may_be_mended(read, failing):
         return None
     form = failing[-1]  # it knows the most
-    claim = form.claim(*_cautions(form))
+    granted = list(cautions(form))
+    claim = form.claim(*granted, whole=counts_in(form))
     points = sampled(claim, THOROUGH, enough=6).failures
-    if not points or _is_pythagoras(read, form) or any(map(_is_excused_nearby, failing)):
+    if not points or _is_pythagoras(read, form) or holds_on_an_unread_range(read):
         return None
-    doubts = _Doubts() if form.statement.kind == "==" else _doubts(read, form, claim, points)
+    if any(is_excused(each, each.nearby, list(cautions(each))) for each in failing):
+        return None
+    is_an_equation = form.statement.kind == "=="
+    doubts = _Doubts() if is_an_equation else _doubts(read, form, form.claim(*granted), points)
     if not (found := next(_proved_repairs(read, failing, doubts), None)):
         return None
     repair, proof = found
@@ -137,33 +142,6 @@ def _fails_in_the_toy(read: ReadLink, is_signed: bool) -> bool:
 # Excuses.
 
 
-def _cautions(form: ScalarForm) -> Iterator[Node]:
-    """What an author may take for granted, though no proof here assumes it."""
-    stated, within = form.bounded_by(STATED), set(form.statement.walk())
-    for quantity in form.variables:
-        if quantity not in stated and quantity.kind != forms.DOT:
-            yield call(">", quantity, ZERO)
-        if quantity not in stated and quantity == symbol(r"\kappa"):  # a condition number
-            yield call(">=", quantity, ONE)
-        is_singular = within & {
-            call("ln", quantity),
-            call("log2", quantity),
-            add(quantity, MINUS_ONE),
-        }
-        if quantity not in stated and letter_of(quantity) in conventions.COUNTS and is_singular:
-            yield call(">=", quantity, number(3))
-
-
-def _is_excused_nearby(form: ScalarForm) -> bool:
-    cautions = list(_cautions(form))
-    nearby = [each for each in form.nearby if any(q in form.variables for q in quantities_in(each))]
-    for excuses in [*([each] for each in nearby), *([nearby] if nearby[1:] else [])]:
-        outcome = sampled(form.claim(*cautions, *excuses), THOROUGH)
-        if outcome.met >= 5 and outcome.holds:
-            return True
-    return False
-
-
 def _is_pythagoras(read: ReadLink, form: ScalarForm) -> bool:
     """Whether the square of a sum would be right, if its terms were orthogonal or independent."""
     powers = (each.parts[0] for each in read.statement.walk() if each.kind == "^")
@@ -197,7 +175,8 @@ def _doubts(read: ReadLink, form: ScalarForm, claim: Claim, points: list[Point])
     unnamed = lettered(conventions.UNNAMED)
     if holds_beyond(unnamed, _HUGE) or holds_beyond(unnamed, 1 / _HUGE):
         return _Doubts(unless_it_cancels=_KINDS)
-    if holds_beyond(lettered(conventions.STEPS | conventions.FRACTIONS), 1 / _HUGE):
+    shares = [each for each in form.variables if conventions.has_complement(each, form.statement)]
+    if holds_beyond({*lettered(conventions.STEPS | conventions.FRACTIONS), *shares}, 1 / _HUGE):
         return _Doubts(frozenset(["exponent"]), _KINDS)
     if holds_beyond(lettered(conventions.COUNTS), _HUGE):  # a term of lower order was dropped
         is_a_threshold = read.link.has_large_sizes or not (left and right)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from boundcalc.drafts import forms
-from boundcalc.drafts.conventions import Assumed, is_scalar
+from boundcalc.drafts.conventions import IDENTITIES, Assumed, is_scalar
 from boundcalc.drafts.forms import BLANK, DOT, EUCLIDEAN, HOLE, NORM, TRANSPOSE, latex_of
 from boundcalc.drafts.operator_forms import Operators
 from boundcalc.drafts.polynomials import (
@@ -155,7 +155,7 @@ class Vectors:
         return sign, _sum_of(combination).node(), combination
 
     def _without_identity(self, word: Word) -> Word:
-        kept = tuple(each for each in word if latex_of(each[0]) not in ("I", r"\mathbf{I}"))
+        kept = tuple(each for each in word if latex_of(each[0]) not in IDENTITIES)
         if kept and kept != word:
             self._assumed.add("$I$ is the identity")
         return kept or word

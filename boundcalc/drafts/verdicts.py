@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from boundcalc.drafts import conventions, forms
 from boundcalc.drafts.draft_links import DraftLink
+from boundcalc.drafts.excuses import counts_in, is_excused, subjects_of, unread_ranges
 from boundcalc.drafts.form_trials import (
     THOROUGH,
     LinkProof,
@@ -60,7 +61,8 @@ def _exact_outcome(read: ReadLink) -> LinkOutcome:
     def undecided(reason: str) -> LinkOutcome:
         return LinkOutcome("open", reason, reading=every[0].text, unknowns=every[0].legend)
 
-    if _is_a_condition(read, every[0]) and not read.link.is_complete:
+    may_be_a_claim = read.link.is_complete and read.statement.kind != "=="
+    if _is_a_condition(read, every[0]) and not may_be_a_claim:
         return undecided("it is a definition, a condition or a result of its own")
     failing = []
     for form, outcome in map(consistent, every):
@@ -75,9 +77,8 @@ def _exact_outcome(read: ReadLink) -> LinkOutcome:
         return replace(of_sequences, assumes=(*of_sequences.assumes, *_base_assumed(read.link)))
     if len(failing) < len(every):
         return undecided("neither a proof nor a counterexample was found")
-    is_an_identity = read.statement.kind == "==" and every[0].variables
-    if read.link.is_supposed and not (read.link.is_complete or is_an_identity):
-        return undecided("the text may only suppose it")
+    if read.link.doubt:
+        return undecided(read.link.doubt)
     if _may_be_rounded(read, failing[-1]):
         return undecided("it holds if the decimal is rounded")
     flagged = _refuted(read, failing[-1]) or suspected(read, failing) or of_sequences
@@ -107,7 +108,7 @@ def _is_a_condition(read: ReadLink, form: ScalarForm) -> bool:
 
 
 def _may_be_rounded(read: ReadLink, form: ScalarForm) -> bool:
-    places = [len(digits) for digits in re.findall(r"\d\.(\d+)", read.link.text)]
+    places = [len(digits) for digits in re.findall(r"\.(\d+)", read.link.text)]
     if form.statement.kind != "==" or not places or form.variables:
         return False
     left, right = form.statement.parts
@@ -125,8 +126,11 @@ def _holds_in_base(link: DraftLink, base: int) -> bool:
     if not _PLAIN_LOG.search(link.text):
         return False
     left, right = (_PLAIN_LOG.sub(rf"\\log_{{{base}}} ", side) for side in (link.left, link.right))
-    every = ReadLink(replace(link, left=left, right=right)).forms()
-    return any(sampled(form.claim(), THOROUGH).holds for form in every)
+    read = ReadLink(replace(link, left=left, right=right))
+    return any(
+        sampled(form.claim(), THOROUGH).holds or _may_be_rounded(read, form)
+        for form in read.forms()
+    )
 
 
 def _refuted(read: ReadLink, form: ScalarForm) -> LinkOutcome | None:
@@ -138,8 +142,11 @@ def _refuted(read: ReadLink, form: ScalarForm) -> LinkOutcome | None:
         q.is_symbol for q in form.variables
     ):
         return None
-    counts = frozenset(q for q in form.variables if forms.letter_of(q) in conventions.COUNTS)
-    claim = form.claim(whole=counts)
+    if any(subjects_of(each) & conventions.FIXED for each in form.variables):
+        return None
+    if any(each.role != "nearby" for each in unread_ranges(read)) or is_excused(form, form.remarks):
+        return None
+    claim = form.claim(whole=counts_in(form))
     if not (failures := sampled(claim, THOROUGH).failures):
         return None
     values, failure = counterexample(form, claim, failures[0])

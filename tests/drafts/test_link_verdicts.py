@@ -82,6 +82,11 @@ x_{i1} - x_i = 0
 \mathbb{E}[X + 1; A] = \mathbb{E}[X; A] + 1
 \theta^2 + \theta^1 \ge \theta^1
 \infty - \infty = 0
+\operatorname{vol} 2K = 2 \operatorname{vol} K
+log 2x = 2 log x
+\lambda_{\min}(A + B) \ge \lambda_{\min}(A - B)
+\mathbb{E}^1[X] = \mathbb{E}[X]
+\int x y \, dx \, dy = x \int y \, dx \, dy
 """
 # Each is true under a hypothesis that a paper would state in words, or not at all.
 NO_WOLVES = r"""
@@ -119,12 +124,34 @@ f(x) + \|u\|^2 - \|v\|^2 \ge f(x)
 \frac{1}{3} = 0.33
 1 + 1 = 0 \pmod 2
 2x = x \implies x = 0
+(2 - a)^2 + (1 - a) \le 5 - 4a
+\frac{1}{1 - p} \le 1 + 2p
+(I - \gamma P)(I + \gamma P) = I - \gamma^2 P^2
+2^n \ge 2n
+n^2 + 2 \ge 3n
+1/3 = 0.\overline{3}
+2:4 = 1:2
+1 \le 2 \wedge 0 \le 3
+1 = 2 \text{ or } 1 = 1
+1 + 1 = 0 \quad (\text{mod } 2)
+1 + 1 = 0 \quad \text{in } \mathbb{F}_2
+1/4 = 25 \text{ per cent}
+2 \overset{?}{<} 1
+\begin{aligned} &1 + 1 = 2 \\ &-1 - 1 = -2 \end{aligned}
+\mathrm{arg}\,\min_x 2f(x) = \mathrm{arg}\,\min_x f(x)
+arg\min_x 2f(x) = arg\min_x f(x)
+\operatorname{span} 2x = \operatorname{span} x
+N(\epsilon/2) \ge N(2\epsilon)
+\frac{1}{3} = .333
+\log 2 = 0.301
+2 < 1 \rightarrow 3 < 2
 [2.5] = 2
 [2.5 + 1] = 3
 2[5/2] + 1 = 5
 \{5/2\} = 1/2
 """
 SLIPS = [
+    (r"(\lambda c)^2 = \lambda^2 (|c|)", None),
     (r"(a + b)^2 = a^2 + ab + b^2", r"(a + b)^2 = a^2 + 2ab + b^2"),
     (r"2H\sqrt{K} + 3H \le 3H\sqrt{K}", None),
     (
