@@ -1,6 +1,7 @@
 """The audit: of one claim, of a file of claims, or of the paper."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -11,10 +12,17 @@ from boundcalc.audits.findings import Audit, Erratum, Finding
 from boundcalc.audits.unknowns import unknowns_of
 from boundcalc.drafts.draft_audit import audit_draft
 from boundcalc.drafts.outcomes import DraftAudit
-from boundcalc.expr.formula import symbolic_text
+from boundcalc.expr.formula import FormulaText
 from boundcalc.expr.lexing import canonical_name
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import Definition
+from boundcalc.expr.symbolic_input import (
+    as_text,
+    as_texts,
+    assumed_in,
+    check_constants,
+    one_or_many,
+)
 from boundcalc.expr.syntax import parse_condition
 from boundcalc.kernel.claim import Claim
 from boundcalc.orders.order_verdicts import judge_order, no_constant_works
@@ -100,7 +108,7 @@ def audit(
             raise InputError(
                 "a draft has its own claims, so it takes no claim, integer, best, large or small"
             )
-        conditions = [given] if isinstance(given, str) else list(given)
+        conditions = as_texts(given)
         draft = Path(source or "") if tex is None else tex
         return audit_draft(draft, conditions, label, root, cache, bool(proof), jobs, progress)
     if label is not None or root is not None:
@@ -112,16 +120,18 @@ def audit(
     errata: list[Erratum] = []
     work: list[Job]
     if claim is not None:
-        claim = symbolic_text(claim) or claim
-        given = symbolic_text(given) or given
-        given = [given] if isinstance(given, str) else given
-        given = [symbolic_text(each) or each for each in given]
-        for text in (claim, *given):
+        formulas = [claim, *one_or_many(given)]
+        assumed = assumed_in(formulas)
+        claim, given = as_text(claim), [*as_texts(given), *assumed.conditions]
+        integer = [*one_or_many(integer), *assumed.integers]
+        for text in [claim, *given]:
             if not has_latex(text):
                 parse_condition(str(text))  # its own message is plainer than the schema's
         keys = {"claim": claim, "given": given, "integer": integer, "large": large, "small": small}
         spec = validate(ClaimSpec, keys, "audit")
-        work = [("", lone_claim(spec) if source is None else read_claims(Path(source), spec)[0])]
+        lone = lone_claim(spec) if source is None else read_claims(Path(source), spec)[0]
+        check_constants(formulas, {*lone.claim().declared, *lone.claim().scope})
+        work = [("", lone)]
     elif source is not None and (not isinstance(source, str) or is_path(source)):
         work = [("", stated) for stated in read_claims(Path(source))]
     else:
@@ -201,7 +211,7 @@ def _examine(job: Job, seed: int, constant: str | None = None) -> Finding:
     variables = {name for names in unknowns for name in names}
     used = claim.names
     typed = {parse_condition(text): " ".join(text.split()) for text in item.spec.given}
-    return Finding(
+    finding = Finding(
         **vars(judgement),
         best=best,
         id=item.id,
@@ -222,6 +232,34 @@ def _examine(job: Job, seed: int, constant: str | None = None) -> Finding:
         method=item.method,
         section=item.file.title if proof else "",
         _stated=item,
+    )
+    if finding.vectors or finding.matrices:  # SymPy's symbols would commute
+        return finding
+    return _with_sympy_forms(finding, frozenset({*variables, *claim.scope}))
+
+
+def _with_sympy_forms(finding: Finding, own: frozenset[str]) -> Finding:
+    def formula(text: str | None) -> FormulaText | None:
+        return None if text is None else FormulaText(text, own)
+
+    def formulas(texts: Iterable[str]) -> tuple[FormulaText, ...]:
+        return tuple(FormulaText(text, own) for text in texts)
+
+    best, curve = finding.best, finding.curve
+    if best:
+        best = replace(best, value=FormulaText(best.value), fails_at=FormulaText(best.fails_at))
+    return replace(
+        finding,
+        claim=formula(finding.claim),
+        given=formulas(finding.given),
+        best=best,
+        constant=formula(finding.constant),
+        lower_constant=formula(finding.lower_constant),
+        logarithm=formula(finding.logarithm),
+        burn_in=formula(finding.burn_in),
+        inequalities=formulas(finding.inequalities),
+        curve=curve and {name: FormulaText(text) for name, text in curve.items()},
+        nearest=formula(finding.nearest),
     )
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from boundcalc.expr.nodes import Node
 from boundcalc.expr.printing import to_latex, to_text
+from boundcalc.expr.syntax import parse, parse_condition
+from boundcalc.support.errors import InputError
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,12 +42,21 @@ class Formula:
         return f"${self.to_latex()}$"
 
 
-def symbolic_text(value: object) -> str | None:
-    """A result's formula or a SymPy expression as plain text; None for any other value."""
-    if isinstance(value, Formula):
-        return str(value)
-    if not hasattr(value, "free_symbols"):  # asked in this way, so that SymPy need not be loaded
-        return None
-    from boundcalc.expr.to_sympy import from_sympy
+class FormulaText(str):
+    """A formula or a condition that a result holds as a string. It too has a form in SymPy."""
 
-    return to_text(from_sympy(value))
+    own: frozenset[str]
+
+    def __new__(cls, text: str, own: frozenset[str] = frozenset()) -> "FormulaText":
+        made = super().__new__(cls, text)
+        made.own = own
+        return made
+
+    def to_sympy(self) -> Any:
+        try:
+            node = parse(self)
+        except InputError:
+            node = parse_condition(self).truth
+        return Formula(node, own=self.own).to_sympy()
+
+    _sympy_ = to_sympy

@@ -16,8 +16,9 @@ NAME = r"[^\W\d_]\w*"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 END = ""
 
+_WORD = rf"[^\W\d_][^\W{RAISED}]*"
 _TOKEN = re.compile(
-    rf"[0-9]+(?=\.\.)|\.\.|{DECIMAL}|⁻?[{RAISED}]+|[ΩΘ]\u0303|[^\W\d_][^\W{RAISED}]*"
+    rf"[0-9]+(?=\.\.)|\.\.|{DECIMAL}|⁻?[{RAISED}]+|[ΩΘ]\u0303|{_WORD}"
     r"|\*\*|[<>=!]=|\S"
 )
 _SPELLINGS = {
@@ -51,14 +52,22 @@ def canonical_name(name: str) -> str:
 
 
 class Tokens:
-    """The tokens of a text, and how far they have been read."""
+    """The tokens of a text, and how far they have been read.
 
-    def __init__(self, text: str) -> None:
+    After one of the `owners` and a dot, a name is one token with them: linear-qv.solved.m.
+    """
+
+    def __init__(self, text: str, owners: Sequence[str] = ()) -> None:
         self.text = unicodedata.normalize("NFC", text)  # é may come as two characters
         self.position = self.depth = 0
         if len(text) > MAX_LENGTH:
             raise self.error(f"a formula may have at most {MAX_LENGTH:,} characters")
-        matches = list(_TOKEN.finditer(self.text))
+        pattern = _TOKEN
+        if owners:
+            longest_first = "|".join(map(re.escape, sorted(owners, key=len, reverse=True)))
+            pattern = re.compile(rf"(?P<owned>(?:{longest_first})\.{_WORD})|{_TOKEN.pattern}")
+        matches = list(pattern.finditer(self.text))
+        self.owned = {match[0] for match in matches if match.lastgroup == "owned"}
         self.tokens = [_SPELLINGS.get(match[0], match[0]) for match in matches] + [END, END]
         self.spans = [match.span() for match in matches]
         # The numbers in a vector have a limit of their own.

@@ -57,8 +57,8 @@ def parse(text: str) -> Node:
 
 
 @lru_cache(maxsize=4096)
-def parse_condition(text: str) -> Condition:
-    parser = _Parser(text)
+def parse_condition(text: str, owners: tuple[str, ...] = ()) -> Condition:
+    parser = _Parser(text, owners)
     truth = parser.quantified()
     parser.expect(END)
     return Condition.of(truth)
@@ -253,6 +253,8 @@ class _Parser(Tokens):
 
     def named(self) -> Node:
         """A symbol, or a call."""
+        if owned := self.take(*self.owned):
+            return symbol(owned)
         name = self.name()
         if not self.take("("):
             return symbol(name)

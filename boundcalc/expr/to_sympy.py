@@ -52,6 +52,8 @@ def to_sympy(
         return _of_a_vector(node.kind, parts[0])
     if node.kind in FUNCTIONS and node.kind not in own:
         return _built_in(node.kind, *parts)
+    if not node.is_call:
+        raise InputError(f"SymPy has no form for {node.kind}")
     return sympy.Function(node.kind)(*parts)
 
 
@@ -91,9 +93,22 @@ _FORMS: dict[str, Callable[..., Any]] = {
 _COMBINED = {"sum": sympy.Add, "prod": sympy.Mul, "max": sympy.Max, "min": sympy.Min}
 
 
+class binomial_tail(sympy.betainc_regularized):  # type: ignore[misc]
+    """SymPy's own, whose `lambdify` for mpmath forgets to regularise. Its second part is whole."""
+
+    def _mpmathcode(self, printer: Any) -> str:
+        arguments = ", ".join(map(printer._print, self.args))
+        return f"{printer._module_format('mpmath.betainc')}({arguments}, regularized=True)"
+
+    def _scipycode(self, printer: Any) -> str:
+        return str(printer._print(sympy.betainc_regularized(*self.args)))
+
+    _numpycode = _scipycode
+
+
 def _binomial_cdf(k: sympy.Expr, n: sympy.Expr, p: sympy.Expr) -> sympy.Expr:
     whole = sympy.floor(k)
-    within = sympy.betainc_regularized(n - whole, whole + 1, 0, 1 - p)
+    within = binomial_tail(n - whole, whole + 1, 0, 1 - p)
     return sympy.Piecewise((0, whole < 0), (1, whole >= n), (within, True))
 
 
@@ -137,27 +152,46 @@ def _bound(kind: str, term: sympy.Lambda, over: list[Any]) -> sympy.Expr:
         body, over = term(_entry(over[0], variable)), [1, _of_a_vector("len", over[0])]
     if kind in ("max over", "min over"):
         return (greatest if kind == "max over" else least)(sympy.Lambda(variable, body), *over)
-    forms = {"sum over": sympy.Sum, "prod over": Product, nodes.INTEGRAL: sympy.Integral}
+    forms = {"sum over": Sum, "prod over": Product, nodes.INTEGRAL: sympy.Integral}
     if kind not in forms:
         raise InputError("SymPy has no form for a condition that holds for all of a range")
+    if kind != nodes.INTEGRAL:
+        # Past its start, a range is empty here. SymPy's would run backwards, and change sign.
+        first, last = sympy.ceiling(over[0]), sympy.floor(over[1])
+        over = [first, sympy.Max(last, first - 1)]
     return forms[kind](body, (variable, *over))
 
 
-class Product(sympy.Product):  # type: ignore[misc]
-    """SymPy's own, which `lambdify` cannot print."""
+class _Looped:
+    """SymPy's own sums and products do not lambdify, unless their ends are Python's integers."""
 
-    def _code(self, printer: Any) -> str:
+    sign: str
+    empty: int
+
+    def _code(self: Any, printer: Any) -> str:
         clauses = "".join(
-            " for {} in range({}, {} + 1)".format(*map(printer._print, limits))
+            " for {} in range(int({}), int({}) + 1)".format(*map(printer._print, limits))
             for limits in reversed(self.limits)
         )
-        return f"{printer._module_format('math.prod')}({printer._print(self.function)}{clauses})"
+        terms = f"({printer._print(self.function)}{clauses})"
+        reduce = printer._module_format("functools.reduce")
+        return f"{reduce}(lambda a, b: a {self.sign} b, {terms}, {self.empty})"
 
     _lambdacode = _pythoncode = _numpycode = _mpmathcode = _code
 
 
+class Sum(_Looped, sympy.Sum):  # type: ignore[misc]
+    sign, empty = "+", 0
+
+
+class Product(_Looped, sympy.Product):  # type: ignore[misc]
+    sign, empty = "*", 1
+
+
 class _Searched(sympy.Function):  # type: ignore[misc]
     """A function of a Lambda, which has a value once its other symbols have. It lambdifies."""
+
+    is_real = is_commutative = True
 
     def _code(self, printer: Any) -> str:
         term, *ends = self.args
@@ -231,7 +265,7 @@ _NAMES = {
     if record.sympy
 }
 _KINDS = {twin: kind for kind, twin in _FORMS.items() if isinstance(twin, type)} | {sympy.Pow: "^"}
-_LOOPS = {sympy.Sum: "sum over", sympy.Integral: nodes.INTEGRAL}
+_LOOPS = {sympy.Sum: "sum over", Sum: "sum over", sympy.Integral: nodes.INTEGRAL}
 _LOOPS |= dict.fromkeys((sympy.Product, Product), "prod over")
 _SEARCHES = {critical: "critical", greatest: "max over", least: "min over"}
 
@@ -252,6 +286,8 @@ def from_sympy(expression: sympy.Basic) -> Node:
     if twin in _LOOPS and all(len(limits) == 3 for limits in expression.limits):
         node = from_sympy(expression.function)
         for variable, *ends in expression.limits:
+            if twin is not sympy.Integral and (ends[1] + 1 - ends[0]).is_negative:
+                raise InputError(f"{shorten(str(expression))} runs backwards; turn its range round")
             node = call(_LOOPS[twin], from_sympy(variable), node, *map(from_sympy, ends))
         return node
     if twin in _SEARCHES:
@@ -264,6 +300,13 @@ def from_sympy(expression: sympy.Basic) -> Node:
         return node
     if twin is sympy.LambertW and parts[1:] == (-1,):
         return call("lambert_lower", from_sympy(parts[0]))
+    if twin is binomial_tail:
+        a, b, _, x = parts
+        return call("binomial_cdf", *map(from_sympy, (b - 1, a + b - 1, 1 - x)))
+    if twin is sympy.erfinv:
+        return call("normal_quantile", from_sympy((parts[0] + 1) / 2)) / number(2) ** nodes.HALF
+    if isinstance(expression, sympy.logic.boolalg.BooleanAtom):
+        raise InputError(f"SymPy has reduced this to {expression}; build it with evaluate=False")
     if twin is sympy.Indexed:
         return call(nodes.ENTRY, *map(from_sympy, parts))
     if isinstance(expression, AppliedUndef):

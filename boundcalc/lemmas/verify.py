@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from boundcalc.expr.symbolic_input import as_text, as_texts, assumed_in, one_or_many
 from boundcalc.lemmas.examining import replayed, searched
 from boundcalc.lemmas.lemma_files import LemmaSpec, lone_lemma, read_lemmas
 from boundcalc.lemmas.lemma_results import LemmaResults
@@ -84,10 +85,12 @@ def verify(
         raise InputError("claims and decompositions are verified apart; give one or the other")
     if as_printed or hypotheses is not None:
         raise InputError("as_printed and hypotheses apply to decompositions, and not to claims")
+    assumed = assumed_in([claim, *one_or_many(given)])
     keys = {
-        "claim": claim,
-        "given": given,
-        "define": define or {},
+        "claim": as_text(claim),
+        "given": [*as_texts(given), *assumed.conditions],
+        "integer": assumed.integers,
+        "define": {key: as_text(formula) for key, formula in (define or {}).items()},
         "discounted": discounted or None,
     }
     specs = _specs(files, keys)

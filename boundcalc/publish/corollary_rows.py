@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from boundcalc.deriving.corollary import Corollary
 from boundcalc.expr.nodes import Condition, Node, symbol
-from boundcalc.expr.substitution import fresh
+from boundcalc.expr.substitution import fresh, replaced
 from boundcalc.output.grid import Cell
 from boundcalc.output.spans import Math, Text, formula, joined
 from boundcalc.publish.rate_notes import listed_conditions
@@ -19,7 +19,7 @@ def corollary_rows(corollary: Corollary, method: Method) -> list[tuple[Text, Cel
     nodes = {name: each.node for name, each in {**corollary.formulas, **corollary.free}.items()}
     if logarithm := _repeated_logarithm(nodes.values()):
         letter = fresh("Lambda", {*nodes, *method.symbols})
-        nodes = {name: _replaced(x, logarithm, symbol(letter)) for name, x in nodes.items()}
+        nodes = {name: replaced(x, logarithm, symbol(letter)) for name, x in nodes.items()}
         nodes[letter] = logarithm
     rows: list[tuple[Text, Cell | Text]] = []
     for name, node in nodes.items():
@@ -47,7 +47,3 @@ def _repeated_logarithm(formulas: Iterable[Node]) -> Node | None:
     counts = Counter(node for node in logarithms if node.size >= _WORTH_A_LETTER)
     repeated = [node for node, count in counts.items() if count > 1]
     return max(repeated, key=lambda node: node.size * counts[node], default=None)
-
-
-def _replaced(node: Node, old: Node, new: Node) -> Node:
-    return new if node == old else node.with_parts(*(_replaced(x, old, new) for x in node.parts))

@@ -23,6 +23,7 @@ from boundcalc.publish.sweep import Sweep, SweepSpec, plan
 from boundcalc.publish.sweep_cases import SweepCase
 from boundcalc.publish.working import answers
 from boundcalc.solving.answer import Answer
+from boundcalc.solving.asking import stated_goal
 from boundcalc.solving.request import first_or_value
 from boundcalc.statements.inputs import input_name
 from boundcalc.statements.labels import Labels
@@ -88,6 +89,7 @@ def plot(
         "width": width,
     }
     keys["first"], values = first_or_value(first, values)
+    such_that, integer = stated_goal(such_that, least or greatest, integer)
     goal = {"least": least, "greatest": greatest, "such_that": such_that, "integer": integer}
     spec = validate(PlotSpec, {"names": names, "values": values, **keys, **goal}, "plot")
     return wording.applied(sweep_figure(spec, jobs, progress))

@@ -10,6 +10,7 @@ from boundcalc.publish.counts import CountsSpec, counts_table
 from boundcalc.publish.rate_rows import RatesSpec
 from boundcalc.publish.sweep import Selection
 from boundcalc.publish.symbolic import formulas_table, paper_table, rates_table
+from boundcalc.solving.asking import stated_goal
 from boundcalc.solving.request import first_or_value
 from boundcalc.support.errors import InputError, shorten, suggestion
 from boundcalc.support.files import FilePath, Schema, validate
@@ -86,6 +87,7 @@ def table(
     labels = {"rename": rename or {}, "latex_rename": latex_rename or {}}
     wording = validate(Wording, {**words, **labels}, "table")
     is_first, values = first_or_value(first, values)
+    such_that, integer = stated_goal(such_that, least or greatest, integer)
     keys: dict[str, object] = {
         "names": names or None,
         "method": method,

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from boundcalc.expr.lexing import NAME, canonical_name
+from boundcalc.expr.lexing import canonical_name
+from boundcalc.expr.nodes import Condition, symbol
 from boundcalc.expr.scope import Definition, Scope, reachable
+from boundcalc.expr.substitution import substitute_in
+from boundcalc.expr.symbolic_input import as_texts, assumed_in, one_or_many
 from boundcalc.expr.syntax import parse_condition
 from boundcalc.solving.goal_outputs import MethodOutputs
 from boundcalc.solving.problem import (
@@ -13,9 +16,11 @@ from boundcalc.solving.problem import (
 )
 from boundcalc.solving.request import Request, read_request
 from boundcalc.statements.catalogue import Name, load
-from boundcalc.statements.inputs import read_values, taken_by
+from boundcalc.statements.inputs import input_name, read_values, taken_by
 from boundcalc.statements.statement import Method, Statement
 from boundcalc.support.errors import InputError, blaming, shorten, suggestion
+
+Whole = TypeVar("Whole")  # however a command lets one say that the unknown is whole
 
 
 class Output(NamedTuple):
@@ -27,6 +32,15 @@ class Output(NamedTuple):
     name: str
 
 
+def stated_goal(
+    such_that: object, unknown: str | None, integer: Whole
+) -> tuple[list[str], Whole | bool]:
+    """The conditions as text, and `integer`, each with what SymPy assumes of the unknown."""
+    conditions = one_or_many(such_that)
+    assumed = assumed_in(conditions, only=input_name(str(unknown).strip()))
+    return [*map(str, as_texts(conditions)), *assumed.conditions], integer or bool(assumed.integers)
+
+
 class NamedGoal:
     """`outputs` has each statement's name in the goal, under the plain name that `goal` uses."""
 
@@ -36,7 +50,7 @@ class NamedGoal:
         self.unknown, self.outputs = unknown, dict[str, Output]()
         self.statements = [load(name) for name in names]
         with blaming("the goal"):
-            self.goal = parse_condition(self._with_plain_names(goal, names))
+            self.goal = self._read(goal, names)
             self._find_owners(given)
 
     @property
@@ -64,8 +78,8 @@ class NamedGoal:
         ]
         return [i for i, own in enumerate(uses) if not own or any(o.method is None for o in own)]
 
-    def _with_plain_names(self, goal: str, names: Sequence[Name]) -> str:
-        """Such as sharp.m, ucb.regret or linear-qv.solved.m, none of which is a formula."""
+    def _read(self, goal: str, names: Sequence[Name]) -> Condition:
+        """With plain names for those such as sharp.m, ucb.regret and linear-qv.solved.m."""
         owners: dict[str, tuple[int, str | None]] = {}
         for index, (given, statement) in enumerate(zip(names, self.statements, strict=True)):
             owners |= {method: (index, method) for method in statement.methods if len(names) == 1}
@@ -74,14 +88,14 @@ class NamedGoal:
                     raise InputError(f"two statements are called {name}; rename one of the files")
                 owners |= {f"{name}.{method}": (index, method) for method in statement.methods}
 
-        def plain(match: re.Match[str]) -> str:
-            output = Output(match[0], *owners[match[1]], canonical_name(match[2]))
-            key = canonical_name(re.sub(r"\W", "_", f"of{output.statement}_{match[0]}"))
-            self.outputs[key] = output
-            return key
-
-        prefixes = "|".join(map(re.escape, sorted(owners, key=len, reverse=True)))
-        return re.sub(rf"(?<![\w.])({prefixes})\.({NAME})", plain, goal) if owners else goal
+        condition, plain = parse_condition(goal, tuple(owners)), {}
+        for node in condition.truth.walk():
+            if node.is_symbol and "." in node.name:
+                owner, _, name = node.name.rpartition(".")
+                output = Output(node.name, *owners[owner], canonical_name(name))
+                key = canonical_name(re.sub(r"\W", "_", f"of{output.statement}_{node.name}"))
+                self.outputs[key], plain[node.name] = output, symbol(key)
+        return substitute_in(condition, plain)
 
     def _find_owners(self, named: Collection[str]) -> None:
         for name in sorted(self.goal.truth.symbols - {self.unknown}):

@@ -10,13 +10,16 @@ from pathlib import Path
 
 from boundcalc.compute.program import OutOfRangeError, bound_on, decide
 from boundcalc.compute.steps import NoValueError
-from boundcalc.expr.formula import symbolic_text
 from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.lexing import NAME, canonical_name
 from boundcalc.expr.nodes import Comparison, number, symbol
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import own_names, reachable
 from boundcalc.expr.substitution import fresh
+from boundcalc.expr.symbolic_input import (
+    as_text,
+    check_constants,
+)
 from boundcalc.expr.syntax import parse
 from boundcalc.numeric.digits import Side, significant
 from boundcalc.solving.answer import Answer
@@ -59,7 +62,8 @@ def evaluate(name: Name, /, *, method: str | None = None, **values: object) -> A
         >>> boundcalc.evaluate("lem-D.1", d=3, radius=1, epsilon=0.5).upper["size"]
         Fraction(125, 1)
     """
-    text = symbolic_text(name) or name
+    check_constants([name], named_values(values))
+    text = as_text(name)
     if isinstance(text, str) and _is_a_formula(text, named_values(values)):
         return _of_a_formula(text, named_values(values))
     statement = load(name)

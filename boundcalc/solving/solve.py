@@ -6,15 +6,19 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from boundcalc.expr.formula import symbolic_text
 from boundcalc.expr.lexing import NAME
 from boundcalc.expr.nodes import Node
 from boundcalc.expr.printing import to_text
+from boundcalc.expr.symbolic_input import (
+    as_text,
+    check_constants,
+    one_or_many,
+)
 from boundcalc.numeric.digits import Side, short_text
 from boundcalc.numeric.numbers import Value
 from boundcalc.solving.allowed import is_signed
 from boundcalc.solving.answer import Answer
-from boundcalc.solving.asking import Asked
+from boundcalc.solving.asking import Asked, stated_goal
 from boundcalc.solving.axis import MAX_M, MAX_M_DIGITS, Axis, described
 from boundcalc.solving.figures import value_text
 from boundcalc.solving.goal_steps import AxisGoal
@@ -78,11 +82,14 @@ def solve(
     direction: Direction = "least" if greatest is None else "greatest"
     is_first, values = first_or_value(first, values)
     unknown = input_name(str(least or greatest).strip())
-    named = {key: symbolic_text(value) or value for key, value in named_values(values).items()}
+    named = named_values(values)
+    own = {unknown, *named, *(name for each in map(load, names) for name in each.parameters)}
+    check_constants([*named.values(), *one_or_many(such_that)], own)
+    named = {key: as_text(value) for key, value in named.items()}
     if not re.fullmatch(NAME, unknown) or unknown in named:
         cause = "it is given a value" if unknown in named else "it must be one name"
         raise InputError(f"the unknown is {shorten(unknown)!r}, but {cause}")
-    texts = [such_that] if isinstance(such_that, str) else [str(each) for each in such_that]
+    texts, integer = stated_goal(such_that, unknown, integer)
     if not texts:
         raise InputError('give the goal, as in --such-that "trajectories <= 1e15"')
     if isinstance(integer, str):

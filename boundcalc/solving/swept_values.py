@@ -7,7 +7,9 @@ from itertools import pairwise
 from numbers import Rational
 
 from boundcalc.compute.program import bound_on
-from boundcalc.expr.formula import symbolic_text
+from boundcalc.expr.symbolic_input import (
+    as_text,
+)
 from boundcalc.expr.syntax import parse
 from boundcalc.numeric.digits import decimal_text, exact_text, significant
 from boundcalc.numeric.numbers import to_fraction
@@ -61,7 +63,7 @@ def _outside_brackets(text: str) -> str:
 
 
 def _value_text(value: object) -> str:
-    if (formula := symbolic_text(value)) is not None:
+    if isinstance(formula := as_text(value), str):
         return formula
     number = to_fraction(value)
     return exact_text(number) if isinstance(value, Rational) else str(value)

@@ -5,10 +5,12 @@ from collections.abc import Collection, Mapping
 from numbers import Rational
 from typing import NamedTuple
 
-from boundcalc.expr.formula import symbolic_text
 from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.lexing import NAME, canonical_name
 from boundcalc.expr.nodes import Node, number
+from boundcalc.expr.symbolic_input import (
+    as_text,
+)
 from boundcalc.expr.syntax import parse
 from boundcalc.numeric.digits import exact_text
 from boundcalc.numeric.numbers import to_fraction
@@ -55,10 +57,8 @@ def read_as(method: Method, given: Mapping[str, Given]) -> dict[str, str]:
 
 
 def _read(value: object) -> Given:
-    if isinstance(value, str):
-        return Given(value.strip(), parse(value))
-    if (text := symbolic_text(value)) is not None:
-        return _read(text)
+    if isinstance(text := as_text(value), str):
+        return Given(text.strip(), parse(text))
     if isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1:
         entries = list(value)  # type: ignore[call-overload]
         if not any(isinstance(entry, list | tuple) for entry in entries):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from boundcalc.expr.nodes import VECTOR, Node
 from boundcalc.expr.printing import name_to_latex
+from boundcalc.expr.symbolic_input import check_constants
 from boundcalc.expr.syntax import parse, parse_condition
 from boundcalc.statements.schema import Part, SymbolSpec, signature
 from boundcalc.statements.statement import Method, Statement
@@ -135,6 +136,10 @@ def with_formulas(part: AnyPart, plain: Mapping[str, str]) -> AnyPart:
     return part.model_copy(update=changes)
 
 
+def _items_of(value: object) -> Sequence[object]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def plain_inputs(
     statements: Iterable[Statement],
     values: Mapping[str, Any],
@@ -143,7 +148,11 @@ def plain_inputs(
 ) -> tuple[dict[str, Any], tuple[str, ...]]:
     """The values, which may be lists, and the goals of `solve`, all without LaTeX."""
     texts = {f"the goal {n}" if goals[1:] else "the goal": each for n, each in enumerate(goals, 1)}
-    goal_keys, owners = list(texts), {}
+    goal_keys, owners, statements = list(texts), {}, list(statements)
+    check_constants(
+        [item for value in values.values() for item in _items_of(value)],
+        {*values, *(name for each in statements for name in each.parameters)},
+    )
     for name, value in values.items():
         listed = enumerate(value, 1) if isinstance(value, list | tuple) else ()
         for key, item in [(name, value), *((f"{name}[{n}]", item) for n, item in listed)]:
@@ -151,7 +160,6 @@ def plain_inputs(
                 texts[key], owners[key] = item, name
     if not any(map(has_latex, texts.values())):
         return dict(values), tuple(goals)
-    statements = list(statements)
     methods = [method for statement in statements for method in statement.methods.values()]
     names = {*values, *filter(None, [unknown]), *(n for s in statements for n in s.parameters)}
     vectors = frozenset(

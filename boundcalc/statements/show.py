@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from boundcalc.expr.formula import Formula
+from boundcalc.expr.nodes import Node, symbol
+from boundcalc.expr.scope import written_out
 from boundcalc.output.display import Displayed
 from boundcalc.statements.cases import Methods, choose_case, select_methods
 from boundcalc.statements.catalogue import Name, load
@@ -17,9 +20,31 @@ from boundcalc.statements.shown_values import with_values
 from boundcalc.statements.statement import Method, Statement
 from boundcalc.statements.typesetting import statement_form
 from boundcalc.statements.written import WrittenStatement
+from boundcalc.support.errors import InputError
 
 
 class ShownStatement(Statement, Displayed):
+    def formula(self, name: str, method: str | None = None) -> Formula:
+        """A definition such as `bound`, written out in the parameters and the size."""
+        chosen = self._one(method)
+        if name not in chosen.scope or chosen.scope[name].parameters:
+            names = [key for key, each in chosen.scope.items() if not each.parameters]
+            raise InputError(f"{chosen.name} has no formula {name}; it has {', '.join(names)}")
+        return _in_its_parameters(symbol(name), chosen)
+
+    def conditions(self, method: str | None = None) -> list[Formula]:
+        """What it requires, written out likewise."""
+        chosen = self._one(method)
+        return [_in_its_parameters(each.condition.truth, chosen) for each in chosen.requires]
+
+    def _one(self, method: str | None) -> Method:
+        chosen, *others = select_methods(self, method)
+        if others:
+            raise InputError(f"choose one method of {', '.join(self.methods)}")
+        if chosen.unavailable:
+            raise InputError(f"{chosen.name}: {chosen.unavailable}")
+        return chosen
+
     def to_latex(self) -> str:
         """A fragment to \\input; it needs amsmath and amssymb."""
         return statement_latex(self)
@@ -41,6 +66,10 @@ class ShownStatement(Statement, Displayed):
         return statement_markdown(self)
 
 
+def _in_its_parameters(node: Node, method: Method) -> Formula:
+    return Formula(written_out(node, method.scope), method.notation, frozenset(method.symbols))
+
+
 def show(name: Name, /, *, method: Methods = None, **values: object) -> ShownStatement:
     """A statement, which prints as its assumptions, formulas and rates.
 
@@ -50,7 +79,8 @@ def show(name: Name, /, *, method: Methods = None, **values: object) -> ShownSta
         **values: One that chooses a case, such as decay="exponential". Any others are put in.
 
     Returns:
-        The statement, with its `title`, `source`, `parameters` and `methods`.
+        The statement, with its `title`, `source`, `parameters` and `methods`. Its `formula(name)`
+        and `conditions()` give SymPy expressions, by `to_sympy()`.
 
     Examples:
         >>> list(boundcalc.show("lem-F.1").parameters)

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from boundcalc.expr.formula import FormulaText
 from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.lexing import NAME, canonical_name
 from boundcalc.expr.nodes import Condition, symbol
 from boundcalc.expr.printing import name_to_latex, to_latex, to_text
+from boundcalc.expr.symbolic_input import as_text
 from boundcalc.expr.syntax import parse, parse_condition
 from boundcalc.output.display import Displayed
 from boundcalc.statements.outline import equations
@@ -42,13 +44,13 @@ def typeset(formula: str, /, *, condition: bool = False) -> Typeset:
         >>> boundcalc.typeset("pi*ε/sqrt(B_X)").symbols
         {'B_X': 'B_{X}', 'epsilon': '\\varepsilon'}
     """
-    [text] = plain_formulas({"formula": formula}, Vocabulary()).values()
+    [text] = plain_formulas({"formula": as_text(formula)}, Vocabulary()).values()
     named = None if condition else re.match(rf"\s*({NAME})\s*==?", text)
     text, defines = (text[named.end() :], canonical_name(named[1])) if named else (text, None)
     item = parse_condition(text) if condition else parse(text)
     names = (item.truth if isinstance(item, Condition) else item).symbols.difference(CONSTANTS)
     symbols = {name: name_to_latex(name) for name in sorted(names)}
-    return Typeset(to_text(item), to_latex(item), symbols, defines)
+    return Typeset(FormulaText(to_text(item)), to_latex(item), symbols, defines)
 
 
 def statement_form(statement: Statement) -> dict[str, Any]:
