@@ -226,7 +226,7 @@ def _between(
 
 def _ordered(context: Context) -> list[str]:
     """Last comes a variable that its facts merely bound, and so on backwards."""
-    names, facts, order = sorted(context.names), list(context.facts), []
+    names, facts, order = sorted(context.names | context.integers), list(context.facts), []
 
     def trouble(name: str) -> tuple[int, int]:
         ties = [fact for fact in facts if name in fact.names and len(fact.names) > 1]

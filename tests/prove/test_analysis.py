@@ -236,3 +236,10 @@ def test_a_theorem_file_may_hold_them(tmp_path):
     bounds = ((m, mp.zeta(2, m) + mp.sqrt(3 * mp.pi / m) / 2) for m in range(200, 300))
     least = next(m for m, bound in bounds if bound <= real("0.1"))
     assert boundcalc.samples(path, epsilon="0.1", d=3)["solved"].m == least > 200
+
+
+@pytest.mark.parametrize("text", ["k^2 >= k", "(k - 3)*(k - 4) >= 0", "k^4 >= k^2"])
+def test_a_whole_variable_needs_no_condition_to_be_taken_as_whole(text):
+    # Each fails only strictly between two neighbouring whole numbers.
+    assert boundcalc.audit(claim=text, integer="k")["claim"].verdict == "proved"
+    assert boundcalc.audit(claim=text)["claim"].verdict == "refuted"
