@@ -8,7 +8,7 @@ and for u from some value on that may depend on t.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cmp_to_key, lru_cache
-from math import factorial
+from math import factorial, prod
 from typing import NamedTuple
 
 from flint import fmpq
@@ -20,9 +20,11 @@ from boundcalc.kernel.terms import ONE, ZERO, Term, check, number
 _MAX_TERMS, _TAYLOR_DEGREE, _MAX_DEPTH, _MAX_EXPANDED_POWER = 6, 3, 5, 6
 _NO_FACTS = context_of(frozenset(), frozenset(), 0)
 
+OF_U, OF_T = 0, 1  # the ranks of the two parameters
+
 
 class Level(NamedTuple):
-    """u if `rank` is 0, and t if it is 1, under `depth` logarithms. A lesser pair is faster."""
+    """The parameter of this `rank`, under `depth` logarithms."""
 
     rank: int
     depth: int
@@ -39,14 +41,16 @@ Scale = Level | Exponential
 Growth = frozenset[tuple[Scale, Term]]  # a product of powers of scales, no exponent of which is 0
 
 STEADY: Growth = frozenset()
-SLOWEST_IN_U = Level(0, _MAX_DEPTH - 1)
-_SLOWEST: Growth = frozenset({(Level(1, _MAX_DEPTH), ONE)})
+SLOWEST_IN_U = Level(OF_U, _MAX_DEPTH - 1)
+_SLOWEST: Growth = frozenset({(Level(OF_T, _MAX_DEPTH), ONE)})
 
 
 def sign(constant: Term) -> int:
     """Raises InvalidError if it is not certain."""
+    if constant == ZERO:
+        return 0
     if constant.rational is not None:
-        return (constant.rational > 0) - (constant.rational < 0)
+        return 1 if constant.rational > 0 else -1
     signs = _NO_FACTS.signs(constant)
     check(signs in ({-1}, {1}))  # a 0 in disguise would pass for a leading coefficient
     return min(signs)
@@ -78,9 +82,13 @@ def logarithm_of(scale: Scale) -> Growth:
 
 def compare_scales(x: Scale, y: Scale) -> int:
     """1 if x outgrows every power of y, −1 if y outgrows every power of x, and 0 if x is y."""
-    if isinstance(x, Level) and isinstance(y, Level):
-        return (x < y) - (x > y)
-    return compare(logarithm_of(x), logarithm_of(y))
+    if isinstance(x, Exponential) or isinstance(y, Exponential):
+        return compare(logarithm_of(x), logarithm_of(y))
+    if x == y:
+        return 0
+    if x.rank != y.rank:  # every level of u outgrows every level of t
+        return 1 if x.rank == OF_U else -1
+    return 1 if x.depth < y.depth else -1
 
 
 def fastest(growth: Growth) -> Scale:
@@ -91,7 +99,10 @@ def fastest(growth: Growth) -> Scale:
 def compare(x: Growth, y: Growth) -> int:
     """1 if x/y → ∞, −1 if x/y → 0, and 0 if x is y."""
     ratio = times(x, y, -ONE)
-    return sign(dict(ratio)[fastest(ratio)]) if ratio else 0
+    if ratio == STEADY:
+        return 0
+    exponents = dict(ratio)
+    return sign(exponents[fastest(ratio)])
 
 
 _by_size = cmp_to_key(compare)
@@ -108,27 +119,38 @@ class Expansion:
     remainder: Growth | None = None
 
     @property
+    def leading_growth(self) -> Growth:
+        """That of its largest term, which it must have."""
+        growth, _ = self.terms[0]
+        return growth
+
+    @property
+    def leading_coefficient(self) -> Term:
+        _, c = self.terms[0]
+        return c
+
+    @property
     def size(self) -> Growth | None:
         """The function is O of this. None if it is exactly 0."""
-        return self.terms[0][0] if self.terms else self.remainder
+        return self.leading_growth if self.terms else self.remainder
 
     @property
     def sign(self) -> int:
         """Its eventual sign. Raises InvalidError if the remainder hides that."""
         check(self.terms or self.remainder is None)
-        return sign(self.terms[0][1]) if self.terms else 0
+        return sign(self.leading_coefficient) if self.terms else 0
 
     @property
     def constant(self) -> Term | None:
         """The number that it eventually is, if it is known to be one."""
-        if self.remainder is not None or any(growth for growth, _ in self.terms):
+        if self.remainder is not None or any(growth != STEADY for growth, _ in self.terms):
             return None
-        return self.terms[0][1] if self.terms else ZERO
+        return self.leading_coefficient if self.terms else ZERO
 
     @property
     def is_unbounded(self) -> bool:
         """Whether it is known to tend to ∞."""
-        return bool(self.terms) and compare(self.terms[0][0], STEADY) > 0 and self.sign > 0
+        return bool(self.terms) and compare(self.leading_growth, STEADY) > 0 and self.sign > 0
 
     def __add__(self, other: "Expansion") -> "Expansion":
         return _collected(self.terms + other.terms, [self.remainder, other.remainder])
@@ -140,6 +162,7 @@ class Expansion:
         return self + -other
 
     def __mul__(self, other: "Expansion") -> "Expansion":
+        """Each remainder is multiplied by the size of the other factor."""
         terms = [(times(g, h), c * d) for g, c in self.terms for h, d in other.terms]
         pairs = (self.size, other.remainder), (other.size, self.remainder)
         return _collected(terms, [times(g, h) for g, h in pairs if g is not None and h is not None])
@@ -148,7 +171,7 @@ class Expansion:
         """(c·g·(1 + r))^p = c^p·g^p·(1 + p·r + …)."""
         is_whole = p.rational is not None and p.rational.q == 1
         if is_whole and 0 <= p.constant_part <= _MAX_EXPANDED_POWER:
-            return _horner([ZERO] * int(p.constant_part) + [ONE], self)
+            return prod([self] * int(p.constant_part), start=exactly(ONE))
         if self.sign == 0 and sign(p) > 0:
             return self
         check(self.sign > 0 or (is_whole and self.sign < 0))
@@ -186,8 +209,10 @@ class Expansion:
         limit = dict(self.terms).get(STEADY, ZERO)
         whole = value_of("ceil", limit)
         check(whole.rational is not None)
-        is_past = sign(whole - limit) == 0 and (self - exactly(limit)).sign > 0
-        return exactly(whole + 1 if is_past else whole)
+        is_limit_whole = sign(whole - limit) == 0
+        if is_limit_whole and (self - exactly(limit)).sign > 0:  # it comes from above
+            return exactly(whole + 1)
+        return exactly(whole)
 
     def _leading_apart(self) -> tuple[Growth, Term, "Expansion"]:
         """g, c and r, such that it is c·g·(1 + r) and r → 0."""
@@ -205,6 +230,7 @@ NEARLY_ONE = Expansion(((STEADY, ONE),), STEADY)
 
 
 def _collected(terms: Iterable[tuple[Growth, Term]], remainders: list[Growth | None]) -> Expansion:
+    """The sum of the terms and remainders. What is dropped is o of the remainder that is kept."""
     total: dict[Growth, Term] = {}
     for growth, c in terms:
         total[growth] = total[growth] + c if growth in total else c
@@ -221,6 +247,7 @@ def _collected(terms: Iterable[tuple[Growth, Term]], remainders: list[Growth | N
 
 
 def _exponential_of(growth: Growth) -> Scale:
+    """exp(growth), where exp(ln(s)) is s."""
     if len(growth) == 1:
         [(scale, p)] = growth
         if isinstance(scale, Level) and scale.depth > 0 and p == ONE:

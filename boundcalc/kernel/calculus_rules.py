@@ -126,8 +126,9 @@ def telescope(step: Inference, goal: Goal, total: Term, F: Term, way: int, skipp
     bound = head + at(step, F, last) - at(step, F, m - 1)
     each, k = step.over(m, last)
     increase = at(each, F, k) - at(each, F, k - 1)
-    step.need("term", (increase - at(each, a, k)) * way, ">=", each)
-    step.assume((bound - total) * way, ">=")
+    relation = ">=" if way == 1 else "<="  # B lies above the total, or else below it
+    step.need("term", increase - at(each, a, k), relation, each)
+    step.assume(bound - total, relation)
     step.need("rest", goal.term, goal.relation)
 
 

@@ -27,15 +27,13 @@ def premises_of(claim: Claim) -> list[Premise]:
     cases = [(context_of(frozenset(), claim.integers, 0), given)]  # each with what is left to read
     for _ in range(2 * MAX_CASES):
         context, unread = cases.pop()
-        reader, goals = (
-            TermReader(context, granted=True),
-            [],
-        )  # on the domain, a condition is defined
+        reader = TermReader(context, granted=True)  # on the domain, a condition is defined
+        goals: list[Goal] = []
         try:
             while unread and not reader.context.is_empty:
                 _assume(reader, unread[0], claim, free)
                 unread = unread[1:]
-            reader.granted = False
+            reader.granted = False  # that the statement is defined has to be proved
             goals = _goals(reader, claim, free)
         except UndecidedCaseError as case:
             if case.builder is not reader:  # it depends on the variable of a sum

@@ -88,7 +88,8 @@ class Scenario:
 
     def _add_size(self, promise: Promise, is_least: bool) -> None:
         """A whole m ≥ M > 0 is at least 1, and the least is at most M + 1."""
-        threshold, m = self._so_far().range(promise.threshold), symbol(promise.size)
+        m = symbol(promise.size)
+        threshold = self._so_far().range(promise.threshold)
         check(threshold.signs == {1} and promise.size not in self._variables)
         check(promise.smallest == 1 or threshold.low >= promise.smallest)
         self._variables.add(promise.size)
@@ -103,10 +104,12 @@ class Scenario:
 
     def _add_chosen(self, name: str, value: Node, is_whole: bool) -> None:
         """A variable that equals the value, and so lies in its range."""
-        within, x = self._so_far().range(value), symbol(name)
+        x = symbol(name)
+        within = self._so_far().range(value)
         check(name not in self._variables and (value.kind == "ceil" or not is_whole))
         self._variables.add(name)
-        self._integers |= {name} if is_whole else set()
+        if is_whole:
+            self._integers.add(name)
         self._given.append(Comparison(x, "==", value))
         if within.signs == {1}:
             self._given.append(Comparison(ZERO, "<", x))
@@ -123,14 +126,16 @@ class Scenario:
         if node not in self.crossings:
             k, f = node.parts
             check(node.symbols <= self._variables and k.name not in self._variables)
-            f, before = self.plain(f), frozenset(self._variables)
-            n, j = (self._new_variable(name) for name in ("n", "k"))
+            f = self.plain(f)
+            before = frozenset(self._variables)
+            n, j = self._new_variable("n"), self._new_variable("k")
             self.crossings[node] = CriticalValue(n, j, substitute(f, {k.name: j}), before)
             self._given += self.crossings[node].links
         return self.crossings[node].n
 
     def _new_variable(self, wanted: str) -> Node:
-        self._variables.add(name := fresh(wanted, self._variables | self._reserved))
+        name = fresh(wanted, self._variables | self._reserved)
+        self._variables.add(name)
         return symbol(name)
 
 
@@ -162,16 +167,15 @@ def _replay(
     for crossing in scenario.crossings.values():
         _check_that_it_exists(crossing, checker)
     for goal in goals:
-        link = upright(
-            Comparison(scenario.plain(goal.left), goal.relation, scenario.plain(goal.right))
-        )
+        left, right = scenario.plain(goal.left), scenario.plain(goal.right)
+        link = upright(Comparison(left, goal.relation, right))
         check(link in checker.shown or scenario.region.shows(link))
     return checker.shown
 
 
 def _check_that_it_exists(crossing: CriticalValue, checker: CorollaryChecker) -> None:
     """If no k reached f(k), every whole j would be in the region. A bound on j rules that out."""
-    checker.region.range(crossing.at_j)
+    checker.region.check_defined(crossing.at_j)
     bounds = [link.right for link in checker.shown if link.left == crossing.j]
     check(any(bound.symbols <= crossing.before for bound in bounds))
 

@@ -1,11 +1,12 @@
 """The rules that a corollary needs, besides those of order_rules.py, whose notation this keeps."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from flint import fmpq
 
+from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.nodes import Comparison, Condition, Node, multiply, number, power, terms_of
 from boundcalc.expr.substitution import substitute_in
 from boundcalc.kernel.claim import Claim, Derivation
@@ -23,14 +24,10 @@ class CorollaryChecker(OrderChecker):
         super().__init__(region)
         self.shown: set[Comparison] = set()
 
-    def estimate(self, reason: Reason) -> Estimate:
-        if reason.rule not in _RULES:
-            return super().estimate(reason)
-        if reason not in self._estimates:
-            found = _RULES[reason.rule](self, *reason.arguments)
-            self.region.range(found.small), self.region.range(found.large)
-            self._estimates[reason] = found
-        return self._estimates[reason]
+    def _conclusion(self, reason: Reason) -> Estimate:
+        if reason.rule in _RULES:
+            return _RULES[reason.rule](self, *reason.arguments)
+        return super()._conclusion(reason)
 
     def show(self, link: Comparison, reason: Reason) -> None:
         """Raises InvalidError, unless the reason shows the link."""
@@ -69,10 +66,10 @@ class CorollaryChecker(OrderChecker):
         """
         exponent, terms = number(from_fmpq(p)), self.terms_that_count(total)
         check(p > 0 and len(terms) == len(premises) > 0)
-        check(
-            all(self.region.has_sign(each, ">=") for each in (x, total, *terms, *terms_of(large)))
-        )
-        available, used = Counter(terms_of(large)), dict.fromkeys(terms_of(large), fmpq(0))
+        for each in (x, total, *terms, *terms_of(large)):
+            check(self.region.has_sign(each, ">="))
+        available = Counter(terms_of(large))
+        used = dict.fromkeys(available, fmpq(0))
         for term, premise in zip(terms, premises, strict=True):
             found = self.estimate(premise)
             check(found.small == multiply(x, power(term, exponent)) and not found.supposed)
@@ -93,14 +90,11 @@ class CorollaryChecker(OrderChecker):
                          ⊢ a[values] ≤ 1·b[values]                           defined
         """
         check(not lemma.scope and not lemma.integers and not lemma.declared)
-        check(
-            set(values)
-            == {name for c in (lemma.statement, *lemma.given) for name in c.truth.symbols}
-        )
-        check(set(values).isdisjoint(("e", "pi")))
+        conditions = (lemma.statement, *lemma.given)
+        names = {name for condition in conditions for name in condition.truth.symbols}
+        check(set(values) == names and names.isdisjoint(CONSTANTS))
         _replayed(lemma.statement, lemma.given, proof)
-        for value in values.values():
-            self.region.range(value)
+        self.region.check_defined(*values.values())
         known = [self.estimate(premise) for premise in premises]
         check(all(map(self.is_plain, known)))
         links = {Comparison(each.small, "<=", each.large) for each in known}
@@ -112,7 +106,11 @@ class CorollaryChecker(OrderChecker):
         return Estimate(conclusion.left, conclusion.right)
 
 
-_RULES = {name: getattr(CorollaryChecker, name) for name in ("earlier", "spread", "instance")}
+_RULES: dict[str, Callable[..., Estimate]] = {
+    "earlier": CorollaryChecker.earlier,
+    "spread": CorollaryChecker.spread,
+    "instance": CorollaryChecker.instance,
+}
 
 
 @lru_cache(maxsize=256)

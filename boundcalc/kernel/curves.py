@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple
+from urllib.parse import quote
 
 from flint import fmpq
 
@@ -13,6 +14,8 @@ from boundcalc.expr.substitution import substitute
 from boundcalc.kernel.asymptotics import (
     BOUNDED,
     NEARLY_ONE,
+    OF_T,
+    OF_U,
     SLOWEST_IN_U,
     STEADY,
     Expansion,
@@ -36,14 +39,14 @@ from boundcalc.numeric.numbers import from_fmpq, to_fmpq
 
 Curve = Mapping[str, Node]  # each variable as a formula in t, and perhaps u: large whole numbers
 
-_T, _LN_T = Level(1, 0), Level(1, 1)
+_T, _LN_T = Level(OF_T, depth=0), Level(OF_T, depth=1)
 _EXP_T = Exponential(frozenset({(_T, ONE)}))
 _PARAMETERS = {
     "t": exactly(ONE, frozenset({(_T, ONE)})),
-    "u": exactly(ONE, frozenset({(Level(0, 0), ONE)})),
+    "u": exactly(ONE, frozenset({(Level(OF_U, depth=0), ONE)})),
 }
 _WHOLE_PARAMETERS = Region(_PARAMETERS, instance("t >= 16 and u >= 16", {}), _PARAMETERS)
-_SUMMABLE: Growth = frozenset({(_T, -ONE), (_LN_T, ONE * -101 / 100)})
+_SUMMABLE: Growth = frozenset({(_T, -ONE), (_LN_T, number(fmpq(-101, 100)))})  # 1/(t·ln(t)^1.01)
 _MAX_UNROLLED, _KARAMATA_DEPTH = 16, 3
 _STIRLING = "sqrt(2*pi*x)*exp(x*ln(x) - x)"
 _MEANINGS = {name: record.means for name, record in FUNCTIONS.items() if record.means} | {
@@ -65,22 +68,23 @@ def check_within(region: Region, limits: Limits, along: "Along") -> None:
     check(set(curve) == region.variables)
     check(all(_is_whole(curve[name]) for name in region.integers & region.variables))
     check(all(map(along.holds, region.given)))
+    # A burn-in is a function of the other variables. They move with t alone, and u outgrows it.
     check(not any("u" in value.symbols for name, value in curve.items() if name not in limits))
     for growing in limits.values():
         expansion = along.expansion(growing)
         check(expansion.is_unbounded)
-        check(compare_scales(fastest(expansion.terms[0][0]), SLOWEST_IN_U) > 0)
+        check(compare_scales(fastest(expansion.leading_growth), SLOWEST_IN_U) > 0)
 
 
 def replay_curve(region: Region, limits: Limits, order: Order, along: "Along") -> Divergence:
     """Raises InvalidError, unless the curve is within the region, and refutes the order."""
     check_within(region, limits, along)
     above, below = along.expansion(order.small), along.expansion(order.large)
-    if below.sign <= 0:
+    if below.sign <= 0:  # then C·large ≤ 0 for every C > 0
         check(above.sign > 0 or (above.sign == 0 and below.sign < 0))
         return Divergence(None)
     check(above.sign > 0)
-    ratio = times(above.terms[0][0], below.terms[0][0], -ONE)
+    ratio = times(above.leading_growth, below.leading_growth, -ONE)
     check(compare(ratio, STEADY) > 0)
     hidden = set(along.curve) - order.kept if order.hides_logs else set()
     for name in hidden:  # the ratio must outgrow every power of its logarithm
@@ -198,10 +202,9 @@ class Along:
         check(set(powers) <= {k})
         p = nodes.number(from_fmpq(powers.get(k, fmpq(0))))
         integral = "ln(n/a)" if p.value == -1 else "(n^(p + 1) - a^(p + 1))/(p + 1)"
-        main, error = (
-            self.expansion(substitute(parsed(text), {"a": first, "n": last, "p": p}))
-            for text in (integral, "a^p + n^p")
-        )
+        values = {"a": first, "n": last, "p": p}
+        main = self.expansion(substitute(parsed(integral), values))
+        error = self.expansion(substitute(parsed("a^p + n^p"), values))
         return self.expansion(c) * (main + error * BOUNDED)
 
     def _of_long_sum(self, k: Node, body: Node, first: Node, last: Node) -> Expansion:
@@ -223,24 +226,36 @@ class Along:
         check(self.curve.keys().isdisjoint(f.symbols - {k.name}))  # its e or pi is no variable
         is_never_negative = _from(k, first).has_sign(f, ">=")  # and each term is defined
         far = Along({k.name: symbol("t")}).expansion(f)
-        check(far.sign)
-        growth, powers = far.terms[0][0], dict(far.terms[0][0])
+        check(far.sign != 0)
+        growth = far.leading_growth
+        powers = dict(growth)
         if compare(growth, _SUMMABLE) < 0:
             check(is_never_negative)
-            unknown = variable(repr((f, first)).encode().hex())  # the same for the same sum
-            return self.expansion(c) * exactly(value_of("exp", unknown)) * NEARLY_ONE
+            return self.expansion(c) * _positive_series(k, f, first) * NEARLY_ONE
         estimate = self.expansion(c * substitute(f, {k.name: last})) * NEARLY_ONE
         if growth and fastest(growth) == _EXP_T:
             return estimate * exactly(ONE / (ONE - value_of("exp", -powers[_EXP_T])))
         check(all(isinstance(scale, Level) for scale in powers))
-        scale = self.expansion(last)
+        scale = self.expansion(last)  # n, then ln(n), and so on
         for depth in range(_KARAMATA_DEPTH):
-            estimate, p = estimate * scale, powers.get(Level(1, depth), ZERO)
+            estimate = estimate * scale
+            p = powers.get(Level(OF_T, depth), ZERO)
             if sign(p + 1) > 0:
                 return estimate * exactly(ONE / (p + 1))
             check(sign(p + 1) == 0)
             scale = scale.ln()
         raise InvalidError
+
+
+def _positive_series(k: Node, f: Node, first: Node) -> Expansion:
+    """The value of Σ f(k) from `first` to ∞, of which we know only that it is a positive number.
+
+    So it is exp(y) for an unknown y. That is named after the series, so that two series share an
+    unknown only if they are written alike.
+    """
+    series = call("sum over", k, f, first, symbol("inf"))
+    name = quote(repr(series))  # a variable's name may have no space or bracket
+    return exactly(value_of("exp", variable(name)))
 
 
 def _apart(body: Node, k: Node) -> tuple[Node, Node]:

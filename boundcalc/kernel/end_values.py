@@ -1,17 +1,19 @@
 """The limit of a term as a variable x goes to one end of a range, which may be infinite.
 
 Summands whose order of growth shows that they vanish are dropped, and the rest must be continuous
-at the end. An order is exact up to constant factors. It maps each s > 0 to the rate c in
-exp(c·xˢ), 0 to the power of x, and −1 to the power of ln(x). Its largest key matters most.
+at the end. An order of growth is a `Magnitude`, and is exact up to constant factors.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from flint import fmpq
 
 from boundcalc.kernel.context import NEGATIVE, POSITIVE, SIGNS
 from boundcalc.kernel.derivatives import limit
 from boundcalc.kernel.inference import as_atom
+from boundcalc.kernel.ranges import Signs
 from boundcalc.kernel.reader import TermReader
 from boundcalc.kernel.terms import (
     ONE,
@@ -27,10 +29,40 @@ from boundcalc.kernel.terms import (
     variable,
 )
 
-Order = dict[fmpq, Term]
-
-_POWER, _LOGARITHM = fmpq(0), fmpq(-1)
 _CONTINUOUS = (VARIABLE, "root", "ln", "exp", "erf")
+
+
+@dataclass(frozen=True)
+class Magnitude:
+    """Π exp(c·xˢ) · x^power · ln(x)^log_power, as x → ∞.
+
+    `rates` maps each s > 0 to its c, which is not the term 0. No exponent moves with x.
+    """
+
+    rates: Mapping[fmpq, Term] = field(default_factory=dict)
+    power: Term = ZERO
+    log_power: Term = ZERO
+
+    def times(self, other: "Magnitude", exponent: Term) -> "Magnitude":
+        """self·other^exponent."""
+        rates = dict(self.rates)
+        for s, c in other.rates.items():
+            rates[s] = rates.get(s, ZERO) + c * exponent
+        return Magnitude(
+            {s: c for s, c in rates.items() if c != ZERO},
+            self.power + other.power * exponent,
+            self.log_power + other.log_power * exponent,
+        )
+
+    @property
+    def leading_exponent(self) -> Term:
+        """That of its fastest factor. Where this is negative, the magnitude goes to 0."""
+        if self.rates:
+            return self.rates[max(self.rates)]
+        return self.log_power if self.power == ZERO else self.power
+
+
+_CONSTANT = Magnitude()
 
 
 def value_at_end(reader: TermReader, f: Term, name: str, end: Term | None, side: int) -> Term:
@@ -94,21 +126,26 @@ class _Orders:
     def infinite_sign(self, term: Term) -> int:
         """1 if the term is seen to go to ∞, −1 if to −∞, and else 0."""
         with suppress(InvalidError):
-            if self._is_less({}, self._of(term)):
+            if self._is_less(_CONSTANT, self._of(term)):  # its size goes to ∞
                 signs = self._reader.context.signs(term) - {0}
-                return {POSITIVE: 1, NEGATIVE: -1}.get(signs) or self._sign_of_line(term)
+                if signs not in (POSITIVE, NEGATIVE):
+                    signs = self._signs_of_slope(term)
+                return {POSITIVE: 1, NEGATIVE: -1}.get(signs, 0)
         return 0
 
-    def _sign_of_line(self, term: Term) -> int:
-        x = variable(self._name)
-        rest, slope = (*coefficients(term, as_atom(x)), ZERO)[:2]
-        check(term == rest + slope * x and self._name not in rest.names | slope.names)
-        return {POSITIVE: 1, NEGATIVE: -1}.get(self._reader.context.signs(slope), 0)
+    def _signs_of_slope(self, term: Term) -> Signs:
+        """The term must be a line, rest + slope·x. Far out, it has the sign of its slope."""
+        x = as_atom(variable(self._name))
+        check(term.degree(x) == 1)
+        rest, slope = coefficients(term, x)
+        check(self._name not in rest.names and self._name not in slope.names)
+        return self._reader.context.signs(slope)
 
-    def _of(self, term: Term) -> Order:
-        return _plus(self._of_polynomial(term), self._of_polynomial(term.denominator), -ONE)
+    def _of(self, term: Term) -> Magnitude:
+        above, below = self._of_polynomial(term), self._of_polynomial(term.denominator)
+        return above.times(below, -ONE)
 
-    def _of_polynomial(self, term: Term) -> Order:
+    def _of_polynomial(self, term: Term) -> Magnitude:
         """That of the one product in the numerator which outgrows all the others."""
         groups = grouped(term, self._name)
         orders = {moving: self._of_product(moving) for moving in groups}
@@ -118,46 +155,40 @@ class _Orders:
                 return order
         raise InvalidError
 
-    def _of_product(self, term: Term) -> Order:
+    def _of_product(self, term: Term) -> Magnitude:
         [(_, powers)] = term.monomials
-        order: Order = {}
+        order = _CONSTANT
         for atom, k in powers:
-            order = _plus(order, self._of_atom(atom), number(k))
+            order = order.times(self._of_atom(atom), number(k))
         return order
 
-    def _of_atom(self, atom: Atom) -> Order:
+    def _of_atom(self, atom: Atom) -> Magnitude:
         if atom.kind == VARIABLE:
-            return {_POWER: ONE}
+            return Magnitude(power=ONE)
         if atom.kind == "root":
-            return _plus({}, self._of(atom.parts[0]), ONE / atom.root_degree)
+            return _CONSTANT.times(self._of(atom.parts[0]), ONE / atom.root_degree)
         if atom.kind == "exp":
             return self._of_exponential(atom.parts[0])
         check(atom.kind == "ln")
-        inner = self._of(atom.parts[0])
-        check(max(inner, default=None) == _POWER)
-        check(self._reader.context.shows(inner[_POWER], SIGNS["!="]))
-        return {_LOGARITHM: ONE}
+        inner = self._of(atom.parts[0])  # ln(xᵖ·ln(x)^q) is like ln(x), unless p is 0
+        check(not inner.rates and inner.power != ZERO)
+        check(self._reader.context.shows(inner.power, SIGNS["!="]))
+        return Magnitude(log_power=ONE)
 
-    def _of_exponential(self, y: Term) -> Order:
+    def _of_exponential(self, y: Term) -> Magnitude:
         for atom in y.atoms:  # exp(c·ln(p)) is p to the fixed power c
             if atom.kind == "ln" and self._name not in (y / atom.term).names:
-                return _plus({}, self._of(atom.parts[0]), y / atom.term)
+                return _CONSTANT.times(self._of(atom.parts[0]), y / atom.term)
         if self.vanishes(y):
-            return {}
-        s = self._of(y).get(_POWER, ZERO).rational
+            return _CONSTANT
+        s = self._of(y).power.rational  # y has to be rate·xˢ
         if s is None or s <= 0:
             raise InvalidError
         rate = y / self._reader.power(variable(self._name), s)
         check(self._name not in rate.names)
-        return {s: rate}
+        return Magnitude(rates={s: rate})
 
-    def _is_less(self, first: Order, second: Order) -> bool:
-        difference = _plus(first, second, -ONE)
-        return bool(difference) and self._reader.context.shows(
-            difference[max(difference)], NEGATIVE
-        )
-
-
-def _plus(first: Order, second: Order, times: Term) -> Order:
-    total = {key: first.get(key, ZERO) + second.get(key, ZERO) * times for key in first | second}
-    return {key: value for key, value in total.items() if value != ZERO}
+    def _is_less(self, first: Magnitude, second: Magnitude) -> bool:
+        """Whether first/second evidently goes to 0."""
+        exponent = first.times(second, -ONE).leading_exponent
+        return exponent != ZERO and self._reader.context.shows(exponent, NEGATIVE)

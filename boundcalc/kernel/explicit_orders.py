@@ -40,8 +40,11 @@ def replay_order(
 
 
 def times_powers(node: Node, powers: dict[Node, Fraction]) -> Node:
-    raised = [power(base, number(p)) for base, p in powers.items() if p]
-    return multiply(*(() if node == ONE and raised else factors_of(node)), *raised)
+    """node·Π base^p, written without a leading 1 and without the powers whose p is 0."""
+    raised = [power(base, number(p)) for base, p in powers.items() if p != 0]
+    if node == ONE:
+        return multiply(*raised)
+    return multiply(*factors_of(node), *raised)
 
 
 def hidden_logarithm(hidden: Iterable[Node], region: Region) -> Node:
@@ -49,20 +52,24 @@ def hidden_logarithm(hidden: Iterable[Node], region: Region) -> Node:
 
     So L ≥ 1, and L is at most a constant times 1 + Σ |ln |x||.
     """
-    factors = [factor for x in hidden if (factor := _far_out(x, region)) is not None]
-    return call("ln", multiply(number(3), *factors))
+    factors = [_far_out(x, region) for x in hidden]
+    return call("ln", multiply(number(3), *(factor for factor in factors if factor is not None)))
 
 
 def _far_out(x: Node, region: Region) -> Node | None:
+    """The factor for x: it is large where x is large or near 0. None if x needs no factor."""
     within = region.range(x)
-    if within.signs != {1}:
+    if within.signs != {1}:  # nothing is divided by an x that may be 0
         size = x if region.has_sign(x, ">=") else call("abs", x)
         return add(ONE, size) if region.range(size).high == inf else None
-    if within.low > 0:
-        return None if within.high < inf else x if within.low >= 1 else add(ONE, x)
-    if within.high < inf:
+    may_be_large, may_be_small = within.high == inf, within.low == 0
+    if may_be_large and may_be_small:
+        return add(ONE, x, reciprocal(x))
+    if may_be_large:
+        return x if within.low >= 1 else add(ONE, x)
+    if may_be_small:
         return reciprocal(x) if within.high <= 1 else add(ONE, reciprocal(x))
-    return add(ONE, x, reciprocal(x))
+    return None
 
 
 def past_burn_in(region: Region, limits: Limits, thresholds: Iterable[Comparison]) -> Region:
@@ -72,9 +79,13 @@ def past_burn_in(region: Region, limits: Limits, thresholds: Iterable[Comparison
     """
     added = []
     for link in thresholds:
-        is_large = limits[link.left.name].is_symbol
-        check(link.relation == (">=" if is_large else "<=") and link.left.is_symbol)
-        check(link.right.symbols.isdisjoint(limits))
-        check(region.has_sign(link.right, ">=" if is_large else ">"))
-        added += [link] if is_large else [link, Comparison(link.left, ">", ZERO)]
+        x, threshold = link.left, link.right
+        check(x.is_symbol and threshold.symbols.isdisjoint(limits))
+        is_large = limits[x.name].is_symbol  # that which grows is x itself, and not 1/x
+        if is_large:
+            check(link.relation == ">=" and region.has_sign(threshold, ">="))
+            added.append(link)
+        else:
+            check(link.relation == "<=" and region.has_sign(threshold, ">"))
+            added += [link, Comparison(x, ">", ZERO)]
     return Region(region.variables, [*region.given, *added], region.integers)

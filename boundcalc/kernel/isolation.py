@@ -11,11 +11,11 @@ def upper_limit(region: Region, low: Node, high: Node, name: str) -> Node:
     Both sides must be defined, and x must stand in `high` alone. Raises InvalidError otherwise.
     """
     check(name not in low.symbols)
-    region.range(low), region.range(high)
+    region.check_defined(low, high)
     link = Comparison(high, ">=", low)
     while not link.left.is_symbol:
         link = _undone(region, link, name)
-        region.range(link.right)
+        region.check_defined(link.right)
     check(link.relation == "<=" and link.left.name == name)
     return link.right
 

@@ -23,7 +23,7 @@ from boundcalc.support.errors import InputError
 # whichever grows. How much is enough may depend on the variables that are not listed.
 Limits = Mapping[str, Node]
 
-_MIRRORED = {">": "<", ">=": "<="}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _EXAMPLES = "write X <= O(Y), X >= Omega(Y), X == Theta(Y) or X <= Z + O(Y)"
 
 
@@ -54,8 +54,10 @@ def orders_of(link: Comparison, own: Collection[str] = ()) -> list[Order]:
     """
     plain, relation, rough = link.left, link.relation, link.right
     if signs_in(plain, own):
-        plain, relation, rough = rough, _mirrored(relation), plain
-    exact, signs, scaled, are_taken_away = [], set(), [], []
+        plain, relation, rough = rough, _MIRRORED[relation], plain
+    exact = []  # the terms of Z
+    scaled = []  # a·Y, for each term ±a·O(Y)
+    signs, are_taken_away = set(), []  # of those terms
     for term in terms_of(rough):
         marked = [f for f in factors_of(term) if f.kind in signs_in(f, own) and len(f.parts) == 1]
         if len(marked) != 1:
@@ -65,7 +67,8 @@ def orders_of(link: Comparison, own: Collection[str] = ()) -> list[Order]:
         are_taken_away.append(is_negated(term))
         factors = factors_of(unsigned(term) if is_negated(term) else term)
         scaled.append(multiply(*(f.parts[0] if f == marked[0] else f for f in factors)))
-    x, y = add(*terms_of(plain), *map(negate, exact)), add(*scaled)
+    x = add(*terms_of(plain), *map(negate, exact))
+    y = add(*scaled)
     if signs_in(x + y, own) or len(signs) != 1:
         raise InputError(f"an order must be a term of one side, and all of one kind: {_EXAMPLES}")
     name = signs.pop()
@@ -73,19 +76,24 @@ def orders_of(link: Comparison, own: Collection[str] = ()) -> list[Order]:
     if relation == "==" and not is_lower:
         return [Order(call("abs", x), y, hides_logs, is_remainder=True)]
 
-    if all(are_taken_away):
-        x, relation = add(*exact, *map(negate, terms_of(plain))), _mirrored(relation)
+    if all(are_taken_away):  # X ≥ Z − O(Y) is Z − X ≤ O(Y)
+        x = add(*exact, *map(negate, terms_of(plain)))
+        relation = _MIRRORED[relation]
     elif any(are_taken_away):
         raise InputError(f"in {name}(A) - {name}(B) each has its own constant: give one a value")
-    if relation[0] == "<" and is_upper:
+    if relation in ("<", "<=") and is_upper:
         is_lower = False
-    elif relation[0] == ">" and is_lower:
+    elif relation in (">", ">=") and is_lower:
         is_upper = False
     elif relation != "==":
-        said = f"{_mirrored(relation)} Z - " if all(are_taken_away) else f"{relation} "
+        said = f"{_MIRRORED[relation]} Z - " if all(are_taken_away) else f"{relation} "
         raise InputError(f"X {said}{name}(Y) says nothing of X: {_EXAMPLES}")
-    upper, lower = Order(x, y, hides_logs), Order(y, x, hides_logs, is_lower=True)
-    return [order for order, is_said in ((upper, is_upper), (lower, is_lower)) if is_said]
+    orders = []
+    if is_upper:
+        orders.append(Order(x, y, hides_logs))
+    if is_lower:
+        orders.append(Order(y, x, hides_logs, is_lower=True))
+    return orders
 
 
 def by_sizes(order: Order, region: Region) -> Order:
@@ -98,10 +106,6 @@ def by_sizes(order: Order, region: Region) -> Order:
         return call("abs", y)
 
     return order._replace(large=size(order.large)) if order.is_remainder else order
-
-
-def _mirrored(relation: str) -> str:
-    return (_MIRRORED | {b: a for a, b in _MIRRORED.items()}).get(relation, relation)
 
 
 def is_negated(term: Node) -> bool:

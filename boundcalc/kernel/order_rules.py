@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from boundcalc.expr.functions import FUNCTIONS
+from boundcalc.expr.functions import CONSTANTS, FUNCTIONS
 from boundcalc.expr.nodes import Comparison, Node, add, call, factors_of, number, terms_of
 from boundcalc.kernel.power_products import PowerReader, Powers, combined
 from boundcalc.kernel.ranges import BITS
@@ -26,7 +26,8 @@ from boundcalc.support.precision import precision
 
 _ONE = fmpq(1)
 _DIGITS = 4  # of a constant that is rounded up
-_MAX_EXACT_ROOT, _MAX_EXACT_POWER = 12, 1000
+_DIGITS_PER_BIT = fmpq(3, 10)  # about log₁₀(2)
+_MAX_EXACT_ROOT, _MAX_EXACT_POWER, _MAX_EXACT_BITS = 12, 1000, 24
 
 # Each is (condition, what then holds). The functions' own facts may be cited in the same way.
 _WHOLE = "n >= 1 and n == ceil(n)"
@@ -95,11 +96,14 @@ class OrderChecker:
     def estimate(self, reason: Reason) -> Estimate:
         """Raises InvalidError if some step does not follow."""
         if reason not in self._estimates:
-            found = RULES[reason.rule](self, *reason.arguments)
-            self.region.range(found.small), self.region.range(found.large)
+            found = self._conclusion(reason)
+            self.region.check_defined(found.small, found.large)
             check(found.constant > 0)
             self._estimates[reason] = found
         return self._estimates[reason]
+
+    def _conclusion(self, reason: Reason) -> Estimate:
+        return RULES[reason.rule](self, *reason.arguments)
 
     def given(self, link: Comparison, is_mirrored: bool) -> Estimate:
         """One of the region's conditions.
@@ -126,7 +130,8 @@ class OrderChecker:
          ⊢ a ≤ 1·b
         """
         condition, conclusion = LEMMAS[name]
-        check(not parsed_condition(conclusion).names & {"e", "pi"} & self.region.variables)
+        constants = parsed_condition(conclusion).names.intersection(CONSTANTS)
+        check(constants.isdisjoint(self.region.variables))  # its e is 2.718…, and so must ours be
         self.region.demand(condition, **values)
         return _of_link(instance(conclusion, values)[index], is_mirrored)
 
@@ -160,9 +165,10 @@ class OrderChecker:
               ⊢ x ≤ max(Cᵢ)·y
         """
         premise, found = self.estimate(split), [self.estimate(each) for each in branches]
-        small, large, *_ = found[0]
-        supposed, alternatives = premise.supposed, self.alternatives(premise)
+        small, large = found[0].small, found[0].large
+        alternatives = self.alternatives(premise)
         check(len(found) == len(alternatives) and self.region.has_sign(large, ">="))
+        supposed = premise.supposed
         for alternative, branch in zip(alternatives, found, strict=True):
             check((branch.small, branch.large) == (small, large))
             supposed |= branch.supposed - {alternative}
@@ -208,6 +214,7 @@ class OrderChecker:
         check(self.region.has_sign(large, ">="))
         positive = self.positive_with(small, set())
         found = [(self.estimate(reason), weight) for reason, weight in weighted]
+        # The constant is x/y·Π (Cᵢ·bᵢ/aᵢ)^wᵢ, in which all but numbers must cancel.
         parts = [(self.powers(small), _ONE), (self.powers(large), -_ONE)]
         for (a, b, constant, _), weight in found:
             check(weight >= 0 and self.is_positive(a, positive))
@@ -224,11 +231,16 @@ class OrderChecker:
         return all(f in positive or self.region.has_sign(f, ">") for f in self.powers(node))
 
     def positive_with(self, node: Node, positive: set[Node]) -> set[Node]:
-        """The factors that are positive where the formula is, and these factors are."""
+        """The factors that are positive where the formula is, and these factors are.
+
+        No factor of a positive product is 0. So those that are never negative are positive, and so
+        is one more if it stands to the power ±1, since it has the sign of the product.
+        """
         powers = self.powers(node)
         doubtful = [f for f in powers if f not in positive and not self.region.has_sign(f, ">=")]
-        is_settled = not doubtful or (len(doubtful) == 1 and abs(powers[doubtful[0]]) == 1)
-        return {factor for factor in powers if not factor.is_number} if is_settled else set()
+        if len(doubtful) > 1 or any(abs(powers[factor]) != 1 for factor in doubtful):
+            return set()
+        return {factor for factor in powers if not factor.is_number}
 
     def logarithm(self, premise: Reason) -> Estimate:
         """The logarithms of both sides. The term c ≥ ln(C) is left out if C ≤ 1.
@@ -238,8 +250,11 @@ class OrderChecker:
         ⊢ ln(u) ≤ 1·(c + Σ kᵢ·ln(vᵢ))
         """
         u, large, constant, supposed = self.estimate(premise)
-        check(all(factor.kind == "^" for factor in factors_of(large)))
-        terms = [k * call("ln", v) for v, k in (factor.parts for factor in factors_of(large))]
+        terms = []
+        for factor in factors_of(large):
+            check(factor.kind == "^")
+            v, k = factor.parts
+            terms.append(k * call("ln", v))
         if constant > 1:
             with precision(BITS):
                 terms.append(number(from_fmpq(_rounded_up(arb(constant).log()))))
@@ -266,12 +281,22 @@ class OrderChecker:
         """
         check(total.kind == "sum over")
         k, body, first, last = total.parts
-        return Estimate(total, add(*(total.with_parts(k, a, first, last) for a in terms_of(body))))
+        sums = [total.with_parts(k, term, first, last) for term in terms_of(body)]
+        return Estimate(total, add(*sums))
 
 
-_LISTED = "given evident lemma part suppose cases total product logarithm termwise distributed"
 RULES: dict[str, Callable[..., Estimate]] = {
-    name: getattr(OrderChecker, name) for name in _LISTED.split()
+    "given": OrderChecker.given,
+    "evident": OrderChecker.evident,
+    "lemma": OrderChecker.lemma,
+    "part": OrderChecker.part,
+    "suppose": OrderChecker.suppose,
+    "cases": OrderChecker.cases,
+    "total": OrderChecker.total,
+    "product": OrderChecker.product,
+    "logarithm": OrderChecker.logarithm,
+    "termwise": OrderChecker.termwise,
+    "distributed": OrderChecker.distributed,
 }
 
 
@@ -299,7 +324,7 @@ def _at_least(powers: Powers) -> fmpq:
     if degree <= _MAX_EXACT_ROOT and all(abs(p) <= _MAX_EXACT_POWER for _, p in pairs):
         raised = prod((base ** (p * degree).p for base, p in pairs), start=_ONE)
         root = fmpq(raised.p.root(degree), raised.q.root(degree))
-        if root**degree == raised and root.height_bits() <= 24:
+        if root**degree == raised and root.height_bits() <= _MAX_EXACT_BITS:
             return root
     with precision(BITS):
         return _rounded_up(prod((arb(base) ** arb(p) for base, p in pairs), start=arb(1)))
@@ -309,6 +334,8 @@ def _rounded_up(value: arb) -> fmpq:
     """A short decimal that is at least this positive number."""
     check(value.is_finite() and 0 < value < arb(10) ** 1000)
     high = value.upper().fmpq()
-    digits = (high.p.bit_length() - high.q.bit_length()) * 3 // 10
-    unit = fmpq(10) ** (digits - _DIGITS + 1)
+    # The result is at least `high` whatever the unit is. So a rough unit only changes its length.
+    rough_log2 = high.p.bit_length() - high.q.bit_length()
+    rough_log10 = (rough_log2 * _DIGITS_PER_BIT).floor()
+    unit = fmpq(10) ** (rough_log10 - _DIGITS + 1)
     return (high / unit).ceil() * unit

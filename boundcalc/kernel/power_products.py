@@ -40,12 +40,13 @@ class PowerReader:
 
     def powers(self, node: Node) -> Powers:
         if node not in self._known:
-            self.region.range(node)  # so it is defined
+            self.region.check_defined(node)
             self._known[node] = self._taken_apart(node)
         return self._known[node]
 
     def _taken_apart(self, node: Node) -> Powers:
-        if (value := rational(node)) is not None:
+        value = rational(node)
+        if value is not None:
             return _of_number(value)
         match node.kind:
             case "*":
@@ -54,7 +55,7 @@ class PowerReader:
                 return self._of_power(node.parts[0], HALF)
             case "^":
                 return self._of_power(*node.parts)
-            case "exp":
+            case "exp":  # exp(Σ c·x) = Π exp(x)^c
                 parts = self._terms_apart(node.parts[0])
                 return combined(({call("exp", rest): _ONE}, c) for c, rest in parts)
             case "ln":
@@ -70,15 +71,17 @@ class PowerReader:
         """(a·b)^p = a^p·b^p for a whole p, or if a, b ≥ 0; and a^(c·x + y) = (a^x)^c·a^y."""
         inner, p = self.powers(base), rational(exponent)
         if p is not None:
-            is_free = p.denominator == 1 or all(self.region.has_sign(f, ">=") for f in inner)
-            return combined([(inner if is_free else {base: _ONE}, to_fmpq(p))])
+            if p.denominator == 1 or all(self.region.has_sign(f, ">=") for f in inner):
+                return combined([(inner, to_fmpq(p))])
+            return combined([({base: _ONE}, to_fmpq(p))])
         if not all(self.region.has_sign(factor, ">") for factor in inner):
             return {power(base, exponent): _ONE}
-        return combined(
-            ({factor if rest == ONE else power(factor, rest): k}, c)
-            for factor, k in inner.items()
-            for c, rest in self._terms_apart(exponent)
-        )
+        weighted = []
+        for factor, k in inner.items():
+            for c, x in self._terms_apart(exponent):  # (factor^k)^(c·x) is (factor^x)^(k·c)
+                raised = factor if x == ONE else power(factor, x)
+                weighted.append(({raised: k}, c))
+        return combined(weighted)
 
     def _of_logarithm(self, x: Node) -> Powers:
         """ln(exp(a)) = a; ln(a^b) = b·ln(a); and for x ≤ 1, ln(x) = −ln(1/x)."""
@@ -106,9 +109,9 @@ class PowerReader:
         """Pairs (c, x) of a rational number and a product, such that the total is Σ c·x."""
         for term in terms_of(total):
             powers = self.powers(term)
-            whole = {f: p for f, p in powers.items() if f.is_number and abs(p) == 1}
-            c = prod((to_fmpq(f.value) ** p.p for f, p in whole.items()), start=_ONE)
-            rest = product_of({f: p for f, p in powers.items() if f not in whole})
+            numbers = {f: p for f, p in powers.items() if f.is_number and abs(p) == 1}
+            c = prod((to_fmpq(f.value) ** int(p) for f, p in numbers.items()), start=_ONE)
+            rest = product_of({f: p for f, p in powers.items() if f not in numbers})
             if rest.kind == "+" and rest != total:
                 yield from ((c * inner, x) for inner, x in self._terms_apart(rest))
             else:
@@ -121,7 +124,7 @@ def combined(weighted: Iterable[tuple[Powers, fmpq]]) -> dict[Node, fmpq]:
     for powers, weight in weighted:
         for factor, p in powers.items():
             total[factor] = total.get(factor, 0) + p * weight
-    if MINUS_ONE in total and total[MINUS_ONE].q == 1:
+    if MINUS_ONE in total and total[MINUS_ONE].q == 1:  # (−1)² is 1
         total[MINUS_ONE] = fmpq(total[MINUS_ONE].p % 2)
     return {factor: p for factor, p in total.items() if p}
 
@@ -132,5 +135,13 @@ def product_of(powers: Powers) -> Node:
 
 
 def _of_number(value: Fraction) -> Powers:
-    parts = [(abs(value.numerator), 1), (value.denominator, -1), (-1 if value < 0 else 1, 1)]
-    return {number(whole): fmpq(p) for whole, p in parts if whole != 1}
+    """−a/b is {a: 1, b: −1, −1: 1}. A factor 1 is left out."""
+    a, b = abs(value.numerator), value.denominator
+    powers = {}
+    if a != 1:
+        powers[number(a)] = _ONE
+    if b != 1:
+        powers[number(b)] = -_ONE
+    if value < 0:
+        powers[MINUS_ONE] = _ONE
+    return powers

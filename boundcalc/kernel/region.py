@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
-from math import inf
+from math import inf, prod
 
 from boundcalc.expr.functions import FUNCTIONS
 from boundcalc.expr.nodes import ONE, Comparison, Node
@@ -60,6 +60,11 @@ class Region:
             self._ranges[node] = found
         return self._ranges[node]
 
+    def check_defined(self, *nodes: Node) -> None:
+        """Raises InvalidError, unless each formula is evidently defined throughout."""
+        for node in nodes:
+            self.range(node)  # a formula gets a range only once its domain has been checked
+
     def has_sign(self, node: Node, relation: str) -> bool:
         return self.range(node).signs <= SIGNS[relation]
 
@@ -68,7 +73,9 @@ class Region:
         gap = ranges.plus(self.range(link.left), ranges.minus(self.range(link.right)))
         signs = {0} if link.left == link.right else gap.signs
         wanted = SIGNS[link.relation]
-        return signs <= wanted or (signs & self._signs_as_a_term(link.difference)) <= wanted
+        if not signs <= wanted:  # exact algebra may rule out more
+            signs = signs & self._signs_as_a_term(link.difference)
+        return signs <= wanted
 
     def demand(self, condition: str, **values: Node) -> None:
         for link in instance(condition, values):
@@ -80,8 +87,9 @@ class Region:
         check(total.kind == "sum over" and len(total.parts) == 4)
         k, _, first, last = total.parts
         outside = [first, last, *(link.difference for link in self.given)]
-        check(k.name not in self.variables.union(*(x.symbols for x in outside)))  # such as e
-        self.range(first), self.range(last)
+        taken = self.variables.union(*(x.symbols for x in outside))  # with constants, such as e
+        check(k.name not in taken)
+        self.check_defined(first, last)
         given = (*self.given, Comparison(first, "<=", k), Comparison(k, "<=", last))
         return Region(self.variables | {k.name}, given, self.integers | {k.name})
 
@@ -120,13 +128,18 @@ class Region:
         if self.range(x).low >= 1:  # the sign of its logarithm is known already
             return found
         for link in self.given:
-            a, b = (link.left, link.right) if link.relation[0] == "<" else (link.right, link.left)
-            if link.relation != "!=" and a.symbols & x.symbols and b.symbols & x.symbols:
+            if link.relation in ("<", "<="):
+                a, b = link.left, link.right
+            elif link.relation in (">", ">=", "=="):
+                a, b = link.right, link.left
+            else:
+                continue
+            if a.symbols & x.symbols and b.symbols & x.symbols:  # or nothing would cancel
                 with suppress(InvalidError):
                     check(max(a.size, b.size) < x.size and self.has_sign(a, ">"))
                     term, context = self.as_term(x * a / b)
-                    low, has_low = context.range(term).ends[0]
-                    found = ranges.meet(found, ranges.between(low, inf, has_low, False))
+                    below = context.range(term)
+                    found = ranges.meet(found, ranges.between(below.low, inf, below.has_low, False))
         return found
 
     def _range_from_parts(self, node: Node) -> Range:
@@ -196,15 +209,18 @@ class Region:
         if p < 0:
             self.demand("x != 0", x=base)
             x = ranges.reciprocal(x)
-        check(all(abs(end) == inf or _bits(Fraction(end)) <= _MAX_BITS for end, _ in x.ends))
+        finite_ends = [Fraction(end) for end in (x.low, x.high) if abs(end) != inf]
+        check(all(_bits(end) <= _MAX_BITS for end in finite_ends))
         return ranges.power(x, abs(p.numerator))
 
 
 def instance(condition: str, values: dict[str, Node]) -> list[Comparison]:
     """The links of a condition of ours, with formulas put in for its letters."""
+    if not condition:
+        return []
     return [
         Comparison(substitute(link.left, values), link.relation, substitute(link.right, values))
-        for link in (parsed_condition(condition).links if condition else ())
+        for link in parsed_condition(condition).links
     ]
 
 
@@ -218,8 +234,11 @@ def rational(node: Node) -> Fraction | None:
     if len(values) < len(node.parts):
         return None
     if node.kind == "^":
-        return 1 / values[0] if values[0] and values[1] == -1 else None
-    return reduce(Fraction.__add__ if node.kind == "+" else Fraction.__mul__, values)
+        base, exponent = values
+        return 1 / base if base != 0 and exponent == -1 else None
+    if node.kind == "+":
+        return sum(values, Fraction(0))
+    return prod(values, start=Fraction(1))
 
 
 def _bits(value: Fraction) -> int:

@@ -31,12 +31,14 @@ def typed_claim(claim: Claim) -> TypedClaim | None:
     bodies = [claim.scope[name].body for name in claim.names if name in claim.scope]
     if not any(_may_be_typed(each) for each in (*truths, *bodies) if isinstance(each, Node)):
         return None
-    statement, *given = truths = [written_out(truth, claim.scope) for truth in truths]
+    truths = [written_out(truth, claim.scope) for truth in truths]
+    statement, *given = truths
     declared = declarations(given, [statement])
     if not declared and not any(_is_typed(node) for truth in truths for node in truth.walk()):
         return None
     names = frozenset[str]().union(*(truth.symbols for truth in truths))
-    names -= set(CONSTANTS).difference(claim.declared, declared)
+    constants = set(CONSTANTS).difference(claim.declared, declared)
+    names -= constants
     sizes = names & {name for truth in truths for name in _sizes(truth) & truth.symbols}
     return TypedClaim(
         typed(statement, declared),

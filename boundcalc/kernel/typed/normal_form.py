@@ -64,14 +64,18 @@ class Algebra:
         if node.is_symbol:
             return len(self.types.get(node.name, REAL).shape)
         if node.kind == nodes.ENTRY and node.parts[0].is_symbol:
-            return len((self.types.get(node.parts[0].name, REAL).entries or REAL).shape)
+            entries = self.types.get(node.parts[0].name, REAL).entries  # only a family has them
+            return 0 if entries is None else len(entries.shape)
         if node.kind == "*":
-            return min(filter(None, map(self.rank, node.parts)), default=0)
-        if node.kind == SUM:  # its index may hide the name of a vector
+            ranks = [self.rank(factor) for factor in node.parts]
+            if 1 in ranks:  # numbers and matrices, times a vector
+                return 1
+            return 2 if 2 in ranks else 0
+        if node.kind == SUM:
             index, term, *_ = node.parts
-            return self.rank(
-                substitute(term, {index.name: ZERO}) if index.name in self.types else term
-            )
+            if index.name in self.types:  # it hides a name, which may be that of a vector
+                term = substitute(term, {index.name: ZERO})
+            return self.rank(term)
         if node.kind in ("+", "^", nodes.CASE):
             return max(map(self.rank, node.parts))
         return _RANKS.get(node.kind, 0)
@@ -93,12 +97,14 @@ class Algebra:
         """A comparison becomes t > 0, t >= 0, t == 0 or t != 0."""
         kind, parts = node.kind, node.parts
         if kind in _MIRRORED:
-            return self.truth(call(_MIRRORED[kind], *parts[::-1]), depth)
+            left, right = parts
+            return self.truth(call(_MIRRORED[kind], right, left), depth)
         if kind in nodes.RELATIONS:
             left, right = parts
             difference = self.expanded(left if right == ZERO else add(left, -right), depth)
-            is_signed = kind in (">", ">=")
-            return call(kind, self.as_node(difference if is_signed else _upright(difference)), ZERO)
+            if kind in ("==", "!="):  # these say the same of t and of −t
+                difference = _upright(difference)
+            return call(kind, self.as_node(difference), ZERO)
         if kind == nodes.FOR_ALL:
             index, body, first, last = self._opened(node, depth)
             return call(kind, index, self.truth(body, depth + 1), first, last)
@@ -164,15 +170,17 @@ class Algebra:
 
     def _atom(self, node: Node) -> Polynomial:
         node = self._shared.setdefault(node, node)
-        return {Factors((), (node,)) if self.rank(node) else Factors((node,)): Fraction(1)}
+        monomial = Factors(word=(node,)) if self.rank(node) else Factors(numbers=(node,))
+        return {monomial: Fraction(1)}
 
     def _power(self, base: Node, exponent: Node, depth: int) -> Polynomial:
-        exponent, is_matrix = self.normal(exponent, depth), self.rank(base) > 0
+        exponent = self.normal(exponent, depth)
+        is_matrix = self.rank(base) > 0
         if not exponent.is_whole_number or abs(exponent.value) > _MAX_POWER:
             check(not is_matrix)
             return self._atom(self.normal(base, depth) ** exponent)
         count = int(exponent.value)
-        check(count or not is_matrix)
+        check(count != 0 or not is_matrix)
         if count == -1 and not is_matrix:
             if base.kind == "*":
                 return self.expanded(multiply(*map(nodes.reciprocal, base.parts)), depth)
@@ -181,12 +189,15 @@ class Algebra:
             return self._reciprocal(self.expanded(base, depth), depth)
         if count < 0:
             base = call("inv", base) if is_matrix else nodes.reciprocal(base)
-        return self.expanded(multiply(*[base] * abs(count)), depth)
+        copies = [base] * abs(count)
+        return self.expanded(multiply(*copies), depth)
 
     def _reciprocal(self, x: Polynomial, depth: int) -> Polynomial:
         """1/(x·y) is 1/x·1/y, and 1/(1/x) is x."""
-        if len(x) != 1:
-            return self._atom(nodes.reciprocal(self.as_node(x))) if x else {}
+        if not x:  # 1/0 is 0
+            return {}
+        if len(x) > 1:
+            return self._atom(nodes.reciprocal(self.as_node(x)))
         [((factors, _), coefficient)] = x.items()
         result: Polynomial = {Factors(): 1 / coefficient}
         for factor in factors:
@@ -198,8 +209,10 @@ class Algebra:
 
     def _inverse(self, matrix: Polynomial, depth: int) -> Polynomial:
         """inv(c·A) is inv(A)/c, and inv(I) is I."""
-        if len(matrix) != 1:
-            return self._atom(call("inv", self.as_node(matrix))) if matrix else {}
+        if not matrix:  # inv(0) is 0
+            return {}
+        if len(matrix) > 1:
+            return self._atom(call("inv", self.as_node(matrix)))
         [((factors, word), coefficient)] = matrix.items()
         inverse = word[0] if word[0].kind == "I" else call("inv", multiply(*word))
         scale = self._reciprocal({Factors(factors): coefficient}, depth)
@@ -209,11 +222,14 @@ class Algebra:
         """Of abs and of every norm: ‖−x‖ is ‖x‖, and ‖c·x‖ is |c|·‖x‖."""
         x = _upright(self.expanded(node.parts[0], depth))
         others = [self.normal(part, depth) for part in node.parts[1:]]
-        if len(x) != 1:
-            return self._atom(call(node.kind, self.as_node(x), *others)) if x else {}
+        if not x:
+            return {}
+        if len(x) > 1:
+            return self._atom(call(node.kind, self.as_node(x), *others))
         [((factors, word), coefficient)] = x.items()
         sizes = [call("abs", factor) for factor in factors]
-        sizes += [call("norm", multiply(*word), *others)] if word else []
+        if word:
+            sizes.append(call("norm", multiply(*word), *others))
         return {Factors(_sorted(sizes)): coefficient}
 
     def _opened(self, binder: Node, depth: int) -> tuple[Node, Node, Node, Node]:
@@ -242,7 +258,10 @@ class Algebra:
             if not any(index.name in letter.symbols for letter in word):
                 fixed, word = [*fixed, *word], ()
             term = self.as_node({Factors(moving, word): Fraction(1)})
-            total = call("max", ZERO, count) if term == ONE else call(SUM, index, term, first, last)
+            if term == ONE:  # Σ 1 is the number of terms
+                total = call("max", ZERO, count)
+            else:
+                total = call(SUM, index, term, first, last)
             outside = self.expanded(multiply(number(coefficient), *fixed), depth)
             found.append(_times(outside, self._atom(total)))
         return _total(found)
@@ -262,7 +281,7 @@ class Algebra:
     def _of_words(
         self, kind: str, words: Sequence[Word], indices: Sequence[Node], depth: int
     ) -> Polynomial:
-        if kind == "*" and not all(words):
+        if kind == "*" and () in words:  # one of the two operands is a number
             return {Factors((), words[0] + words[1]): Fraction(1)}
         operands = [multiply(*word) for word in words]
         for i, operand in enumerate(operands):
@@ -305,32 +324,42 @@ class Algebra:
         return {Factors((), left + right): Fraction(1)}
 
     def _transposed(self, word: Word, depth: int) -> Polynomial:
-        if word[1:]:
+        if len(word) > 1:
             return self.expanded(multiply(*(call("transpose", a) for a in reversed(word))), depth)
         [a] = word
         if a.kind == "inv":
             return self.expanded(call("inv", call("transpose", *a.parts)), depth)
         if a.kind == "outer":
-            return self._atom(call("outer", *a.parts[::-1]))
+            u, v = a.parts
+            return self._atom(call("outer", v, u))
         if a.kind == "transpose":
             return self._atom(a.parts[0])
-        return self._atom(a if a.kind == "I" or a in self.definite else call("transpose", a))
+        is_symmetric = a.kind == "I" or a in self.definite
+        return self._atom(a if is_symmetric else call("transpose", a))
 
     def _trace(self, word: Word, depth: int) -> Polynomial:
+        """tr(I(d)) is d, and tr(u·vᵀ) is uᵀv. And tr(A·B) = tr(B·A), and tr(Aᵀ) = tr(A)."""
         if word[0].kind == "I":
             return self.expanded(word[0].parts[0], depth)
         if word[0].kind == "outer":
             return self.expanded(call("dot", *word[0].parts), depth)
         transposed = nodes.factors_of(self.as_node(self._transposed(word, depth)))
-        turns = [multiply(*w[i:], *w[:i]) for w in (word, transposed) for i in range(len(w))]
-        return self._atom(call("trace", min(turns, key=sort_key)))
+        with_the_same_trace = [*_rotations(word), *_rotations(transposed)]
+        return self._atom(call("trace", min(with_the_same_trace, key=sort_key)))
+
+
+def _rotations(word: Word) -> list[Node]:
+    """Of A·B·C they are A·B·C, B·C·A and C·A·B."""
+    return [multiply(*word[i:], *word[:i]) for i in range(len(word))]
 
 
 def combined(kind: str, terms: Sequence[Node]) -> Node:
     """The terms, joined as a loop of this kind joins them."""
-    if kind in (SUM, "prod over"):
-        return add(*terms) if kind == SUM else multiply(*terms)
-    return call(nodes.LOOPS[kind], *terms) if terms[1:] else terms[0]
+    if kind == SUM:
+        return add(*terms)
+    if kind == "prod over":
+        return multiply(*terms)
+    return call(nodes.LOOPS[kind], *terms) if len(terms) > 1 else terms[0]
 
 
 def _as_node(polynomial: Polynomial) -> Node:
@@ -358,7 +387,10 @@ def _sorted(factors: Iterable[Node]) -> tuple[Node, ...]:
 
 def _upright(x: Polynomial) -> Polynomial:
     """x or −x, whichever starts with a positive coefficient."""
-    return x if not x or x[min(x, key=_order)] > 0 else {m: -c for m, c in x.items()}
+    first = min(x, key=_order, default=None)
+    if first is None or x[first] > 0:
+        return x
+    return {monomial: -coefficient for monomial, coefficient in x.items()}
 
 
 def _total(polynomials: Iterable[Polynomial]) -> Polynomial:

@@ -19,11 +19,13 @@ from boundcalc.expr.lexing import NAME
 from boundcalc.expr.nodes import ONE, Node, call, multiply, number, symbol
 from boundcalc.expr.substitution import fresh
 from boundcalc.expr.types import type_of, typed
+from boundcalc.kernel import ranges
 from boundcalc.kernel.context import SIGNS
 from boundcalc.kernel.terms import InvalidError, check
 from boundcalc.kernel.typed.normal_form import Algebra
 from boundcalc.kernel.typed.obligations import obligations
 from boundcalc.kernel.typed_claim import TypedClaim
+from boundcalc.numeric.numbers import to_fmpq
 from boundcalc.support.errors import InputError
 
 
@@ -79,8 +81,8 @@ class Sequent:
         while goal.kind == nodes.FOR_ALL:
             goal = goal.parts[1]
         if goal.kind in SIGNS and goal.parts[0].is_number:
-            value = goal.parts[0].value
-            if (value > 0) - (value < 0) in SIGNS[goal.kind]:
+            value = ranges.point(to_fmpq(goal.parts[0].value))
+            if value.signs <= SIGNS[goal.kind]:
                 return True
         return self.goal in self.hypotheses.all
 
@@ -101,11 +103,12 @@ def sequents_of(claim: TypedClaim) -> tuple[list[Sequent], list[Sequent]]:
     """Those which say that the claim is defined, and those which say that it is true."""
     given = [link for truth in claim.given for link in links_of(truth)]
     members = [link.parts for link in given if link.kind == nodes.MEMBER]
-    definite = {a: s.kind for a, s in members if a.is_symbol and s.kind in ("PD", "PSD")}
+    definite = {A: cone.kind for A, cone in members if A.is_symbol and cone.kind in ("PD", "PSD")}
     algebra = Algebra(claim.types, claim.integers, definite)
     sizes = sorted(algebra.dimensions, key=repr)
     check("inf" not in claim.types and all(map(algebra.is_whole, sizes)))
-    binders = {x.parts[0].name for t in (claim.statement, *given) for x in t.walk() if x.binds}
+    within = [node for truth in (claim.statement, *given) for node in truth.walk()]
+    binders = {node.parts[0].name for node in within if node.binds}
     check(not any(size.symbols & binders for size in sizes))  # or a type would change its meaning
 
     own = [algebra.truth(call(">=", size, ONE)) for size in sizes]

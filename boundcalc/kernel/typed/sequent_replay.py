@@ -42,7 +42,8 @@ def replay_sequents(
     claims: dict[Hashable, tuple[CheckedStep, ...]] = {}
 
     def of_numbers(premise: Claim) -> tuple[Claim, tuple[CheckedStep, ...]]:
-        if (key := key_of(premise)) not in claims:
+        key = key_of(premise)
+        if key not in claims:
             claims[key] = replay(premise, unused.pop(0))
         return premise, claims[key]
 
@@ -58,7 +59,9 @@ def replay_sequents(
             sequents[sequent] = CheckedSequent(sequent, rule, arguments, below, numbers)
         return sequents[sequent]
 
-    defined, true = ([checked(each) for each in part] for part in sequents_of(claim))
+    is_defined, is_true = sequents_of(claim)
+    defined = [checked(each) for each in is_defined]
+    true = [checked(each) for each in is_true]
     check(not unused)
     return defined, true
 

@@ -43,16 +43,18 @@ def by_numbers(sequent: Sequent, statement: Node, given: Sequence[Node], named: 
     constants = CONSTANTS.keys() - algebra.types.keys()
     check(all(truth.symbols <= variables | constants for truth in (statement, *given)))
     check(not any(map(algebra.rank, values.values())))
-    conclusion, *conditions = (here.admitted(substitute(x, values)) for x in (statement, *given))
+    conclusion = here.admitted(substitute(statement, values))
+    conditions = [here.admitted(substitute(truth, values)) for truth in given]
     check(algebra.truth(conclusion) == sequent.goal)
 
     integers = frozenset(name for name, value in values.items() if algebra.is_whole(value))
     plain = Algebra(dict.fromkeys(variables, shaped()), integers, {})
-    claims, earlier = [], tuple[Condition, ...]()
+    claims = []
+    earlier: tuple[Condition, ...] = ()
     for truth in given:
         if any(obligations(truth, plain)):
             side = truth.parts[0] - truth.parts[1] if truth.kind in nodes.RELATIONS else truth
-            is_defined = Condition((Comparison(side, "==", side),))
+            is_defined = Condition((Comparison(side, "==", side),))  # true wherever it is defined
             claims.append(Claim(is_defined, earlier, integers, declared=variables))
         earlier += (Condition.of(truth),)
     claims.append(Claim(Condition.of(statement), earlier, integers, declared=variables))
@@ -80,15 +82,19 @@ def by_bound(sequent: Sequent, c: Node, fact: Node, rest: Node, is_spent: int) -
 
     With `is_spent`, ρ is >, and the premises have c > 0 and rest ≥ 0 instead.
     """
-    here, (t, relation) = sequent.hypotheses, _compared(sequent)
+    here = sequent.hypotheses
+    t, relation = _compared(sequent)
     c, rest, fact = map(here.admitted, (c, rest, fact))
     f, zero = fact.parts
     check(zero == ZERO and not any(map(here.algebra.rank, (c, f, rest))))
     check(fact.kind == "==" or {fact.kind, relation} <= {">", ">="})
-    check(not is_spent or fact.kind == ">")
-    sign = [] if fact.kind == "==" else [call(">" if is_spent else ">=", c, ZERO)]
-    left = call(">=" if is_spent else relation, rest, ZERO)
-    return here.goals(left, fact, *sign, call("==", t, multiply(c, f) + rest))
+    equation = call("==", t, multiply(c, f) + rest)
+    if is_spent:
+        check(fact.kind == ">")
+        return here.goals(call(">=", rest, ZERO), fact, call(">", c, ZERO), equation)
+    if fact.kind == "==":
+        return here.goals(call(relation, rest, ZERO), fact, equation)
+    return here.goals(call(relation, rest, ZERO), fact, call(">=", c, ZERO), equation)
 
 
 def by_cases(sequent: Sequent, condition: Node) -> Premises:
@@ -140,7 +146,8 @@ def by_splitting(sequent: Sequent, loop: Node, m: Node) -> Premises:
     For a maximum or a minimum, both parts must have a term.
     """
     here = sequent.hypotheses
-    (k, term, a, b), m = _range_of(here, loop, *nodes.LOOPS), here.admitted(m)
+    k, term, a, b = _range_of(here, loop, *nodes.LOOPS)
+    m = here.admitted(m)
     check(here.algebra.is_whole(m))
     parts = [call(loop.kind, k, term, a, m), call(loop.kind, k, term, m + 1, b)]
     within = "<" if loop.kind in ("max over", "min over") else "<="
@@ -156,7 +163,8 @@ def by_shifting(sequent: Sequent, loop: Node, step: Node) -> Premises:
                              Γ ⊢ G
     """
     here = sequent.hypotheses
-    (k, term, a, b), step = _range_of(here, loop, *nodes.LOOPS), here.admitted(step)
+    k, term, a, b = _range_of(here, loop, *nodes.LOOPS)
+    step = here.admitted(step)
     check(here.algebra.is_whole(step) and k.name not in step.symbols)
     moved = call(loop.kind, k, substitute(term, {k.name: k - step}), a + step, b + step)
     return here.goals(_rewritten(sequent, loop, moved))
@@ -185,8 +193,10 @@ def for_each(sequent: Sequent, name: str) -> Premises:
     ───────────────────────
     Γ ⊢ P(k) for k in a..b
     """
-    k, (P, a, b) = symbol(name), _quantified(sequent.goal)
-    return sequent.hypotheses.assuming(call("<=", a, k), call("<=", k, b), index=name).goals(P(k))
+    here, k = sequent.hypotheses, symbol(name)
+    P, a, b = _quantified(sequent.goal)
+    within = here.assuming(call("<=", a, k), call("<=", k, b), index=name)
+    return within.goals(P(k))
 
 
 def by_induction(sequent: Sequent, name: str, way: int) -> Premises:
@@ -196,10 +206,15 @@ def by_induction(sequent: Sequent, name: str, way: int) -> Premises:
     ───────────────────────────────────────────────────────
                     Γ ⊢ P(k) for k in a..b
     """
-    here, k, (P, a, b) = sequent.hypotheses, symbol(name), _quantified(sequent.goal)
+    here, k = sequent.hypotheses, symbol(name)
+    P, a, b = _quantified(sequent.goal)
     check(way in (1, -1))
-    start, lower, upper = (a, k, k + 1) if way == 1 else (b, k - 1, k)
-    onward = here.assuming(call("<=", a, lower), call("<=", upper, b), P(k), index=name)
+    if way == 1:
+        start = a
+        onward = here.assuming(call("<=", a, k), call("<=", k + 1, b), P(k), index=name)
+    else:
+        start = b
+        onward = here.assuming(call("<=", a, k - 1), call("<=", k, b), P(k), index=name)
     return [*here.assuming(call("<=", a, b)).goals(P(start)), *onward.goals(P(k + way))]
 
 
@@ -239,7 +254,8 @@ def by_quadratic_form(sequent: Sequent, name: str) -> Premises:
     """
     here, x = sequent.hypotheses, symbol(name)
     check(sequent.goal.kind == nodes.MEMBER and sequent.goal.parts[1].kind == "PSD")
-    (A, space), old = sequent.goal.parts, here.algebra
+    A, space = sequent.goal.parts
+    old = here.algebra
     wider = Algebra({**old.types, name: shaped(*space.parts)}, old.integers, old.definite)
     there = replace(here.assuming(index=name), algebra=wider)
     form = call(">=", call("dot", x, multiply(A, x)), ZERO)
