@@ -53,9 +53,13 @@ class CriticalValue(NamedTuple):
 
     @property
     def links(self) -> tuple[Comparison, ...]:
-        n, j = self.n, self.j
-        ends = Comparison(ONE, "<=", n), Comparison(ONE, "<=", j)
-        return (*ends, Comparison(n, "<=", j + 1), Comparison(j, "<=", call("max", ONE, self.at_j)))
+        """All that a proof may use of the two. Only the last link speaks of f."""
+        return (
+            Comparison(ONE, "<=", self.n),
+            Comparison(ONE, "<=", self.j),
+            Comparison(self.n, "<=", self.j + 1),
+            Comparison(self.j, "<=", call("max", ONE, self.at_j)),
+        )
 
 
 class Scenario:
@@ -130,8 +134,15 @@ class Scenario:
             before = frozenset(self._variables)
             n, j = self._new_variable("n"), self._new_variable("k")
             self.crossings[node] = CriticalValue(n, j, substitute(f, {k.name: j}), before)
-            self._given += self.crossings[node].links
+            self._add_crossing(self.crossings[node])
         return self.crossings[node].n
+
+    def _add_crossing(self, crossing: CriticalValue) -> None:
+        """A region takes its conditions to be defined, so f(j) is checked before it is in one."""
+        *without_f, with_f = crossing.links
+        self._given += without_f
+        self._so_far().check_defined(crossing.at_j)
+        self._given.append(with_f)
 
     def _new_variable(self, wanted: str) -> Node:
         name = fresh(wanted, self._variables | self._reserved)
@@ -175,7 +186,6 @@ def _replay(
 
 def _check_that_it_exists(crossing: CriticalValue, checker: CorollaryChecker) -> None:
     """If no k reached f(k), every whole j would be in the region. A bound on j rules that out."""
-    checker.region.check_defined(crossing.at_j)
     bounds = [link.right for link in checker.shown if link.left == crossing.j]
     check(any(bound.symbols <= crossing.before for bound in bounds))
 

@@ -132,6 +132,7 @@ class OrderChecker:
         condition, conclusion = LEMMAS[name]
         constants = parsed_condition(conclusion).names.intersection(CONSTANTS)
         check(constants.isdisjoint(self.region.variables))  # its e is 2.718…, and so must ours be
+        check(constants.isdisjoint(values))  # nor is e a letter to put anything in for
         self.region.demand(condition, **values)
         return _of_link(instance(conclusion, values)[index], is_mirrored)
 

@@ -84,7 +84,7 @@ class Region:
 
     def inside(self, total: Node) -> "Region":
         """The region in which the body of a sum lives: its variable is one more coordinate."""
-        check(total.kind == "sum over" and len(total.parts) == 4)
+        check(total.kind == "sum over" and total.binds and len(total.parts) == 4)
         k, _, first, last = total.parts
         outside = [first, last, *(link.difference for link in self.given)]
         taken = self.variables.union(*(x.symbols for x in outside))  # with constants, such as e

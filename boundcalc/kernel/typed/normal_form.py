@@ -258,10 +258,9 @@ class Algebra:
             if not any(index.name in letter.symbols for letter in word):
                 fixed, word = [*fixed, *word], ()
             term = self.as_node({Factors(moving, word): Fraction(1)})
+            total = call(SUM, index, term, first, last)
             if term == ONE:  # Σ 1 is the number of terms
                 total = call("max", ZERO, count)
-            else:
-                total = call(SUM, index, term, first, last)
             outside = self.expanded(multiply(number(coefficient), *fixed), depth)
             found.append(_times(outside, self._atom(total)))
         return _total(found)
