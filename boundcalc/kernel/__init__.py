@@ -17,6 +17,11 @@ Nothing above imports what follows.
     further_rules             the lists that have those rules too
     domain, box_cuts, boxes   the check of a proof by subdivision, which stands apart
 
+A claim about sequences, vectors or matrices rests on proofs by steps, and on these:
+
+    typed_claim               such a claim, with a type on every node
+    typed/                    its rules and the check of a proof, in an order given there
+
 Orders of growth rest on the first three lines, and then on these:
 
     order_claims              what O, Ω and Θ mean
@@ -25,7 +30,7 @@ Orders of growth rest on the first three lines, and then on these:
     explicit_orders           the check of a proof, with its logarithm and its burn-in
     asymptotics, curves       expansions in the limit, and the check of a refutation
 
-A corollary rests on the rules for orders, and on these:
+A corollary rests on proofs by steps, on the rules for orders, and on these:
 
     corollary_rules           three more rules, one of which cites a proof by steps
     corollaries               what a corollary promises, and the check of its proof

@@ -1,4 +1,8 @@
-"""Whether a proof by steps proves a claim. Only this and boxes.py may call a claim proved."""
+"""Whether a proof by steps proves a claim about numbers.
+
+Only the kernel may call anything proved. It does so here, and in boxes.py, typed/sequent_replay.py,
+explicit_orders.py and corollaries.py, each for its own kind of proof.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

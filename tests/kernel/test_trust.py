@@ -18,16 +18,29 @@ from tests.imports import FILES, ROOT, folder_of, named_in, reached_from
 
 BY_Z3 = Derivation("claim", (), (Derivation("z3"),))
 MANUAL = (ROOT / "docs" / "audit.md").read_text(encoding="utf-8")
-BY_STEPS = {"boundcalc.kernel.replay", *reached_from("boundcalc.kernel.replay")}
-FURTHER = {"boundcalc.kernel.further_rules", *reached_from("boundcalc.kernel.further_rules")}
-BY_BOXES = {"boundcalc.kernel.boxes", *reached_from("boundcalc.kernel.boxes")}
-REPLAY = "boundcalc.kernel.typed.sequent_replay"
-BY_SEQUENTS = {REPLAY, *reached_from(REPLAY)}
+KERNEL = {module for module in FILES if folder_of(module).startswith("kernel")}
+
+
+def loaded_by(*names):
+    modules = [f"boundcalc.kernel.{name}" for name in names]
+    return {*modules, *reached_from(*modules)}
+
+
+BY_STEPS = loaded_by("replay")
+FURTHER = loaded_by("further_rules")
+# The rows of the manual's table. Each after the first has what it adds to that one.
+TRUSTED = [
+    BY_STEPS,
+    FURTHER - BY_STEPS,
+    loaded_by("boxes") - BY_STEPS,
+    loaded_by("typed.sequent_replay") - BY_STEPS,
+    loaded_by("explicit_orders", "isolation", "curves") - BY_STEPS,
+    loaded_by("corollaries") - BY_STEPS,
+]
 
 
 def test_the_kernel_reaches_no_search_and_no_floats():
-    kernel = [module for module in FILES if folder_of(module).startswith("kernel")]
-    for module in {*kernel, *reached_from(*kernel)}:
+    for module in KERNEL | reached_from(*KERNEL):
         top = module.split(".")[1]
         assert top in ("support", "numeric", "expr", "compute", "kernel"), module
         libraries = {name.partition(".")[0] for name in named_in(FILES[module])}
@@ -52,15 +65,21 @@ def test_a_further_rule_counts_only_where_it_was_asked_for(text, needed):
 
 
 def test_the_manual_names_and_counts_all_that_is_trusted():
-    rows = MANUAL.partition("| for | you trust |")[2].splitlines()[2:6]
-    additions = (each - BY_STEPS for each in (FURTHER, BY_BOXES, BY_SEQUENTS))
-    for row, reached in zip(rows, (BY_STEPS, *additions), strict=True):
+    table = MANUAL.partition("| for | you trust |\n| --- | --- |\n")[2].partition("\n\n")[0]
+    assert KERNEL.issubset(set().union(*TRUSTED))
+    for row, reached in zip(table.splitlines(), TRUSTED, strict=True):
         named = ["boundcalc." + path.replace("/", ".") for path in re.findall("`(.*?)`", row)]
         assert {m for m in reached if not m.startswith(tuple(named))} == set()
         assert all(any(m.startswith(start) for m in reached) for start in named)
         stated = int(re.search(r"about ([\d,]+) lines", row)[1].replace(",", ""))
         lines = sum(len(FILES[m].read_text(encoding="utf-8").splitlines()) for m in reached)
         assert lines == pytest.approx(stated, rel=0.1)
+
+
+def test_the_reading_order_leaves_no_file_out():
+    for module in KERNEL:
+        guide = FILES[module].with_name("__init__.py").read_text(encoding="utf-8")
+        assert re.search(rf"^    (\w+, )*{FILES[module].stem}\b", guide, re.M), module
 
 
 def test_every_rule_is_listed_and_stated_as_an_inference():
