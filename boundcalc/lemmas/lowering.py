@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from boundcalc.compute.interpreter import Interpreter, Run
 from boundcalc.expr import nodes
-from boundcalc.expr.functions import CONSTANTS
+from boundcalc.expr.functions import FUNCTIONS, Function
 from boundcalc.expr.nodes import ZERO, Node, call, multiply, symbol
 from boundcalc.expr.printing import to_text
-from boundcalc.expr.scope import Definition, Scope, written_out
+from boundcalc.expr.scope import Definition, Scope, Variable, resolve, written_out
 from boundcalc.lemmas.moments import APPLIED, OUTCOMES, TRAJECTORY, USAGE, without_moments
 from boundcalc.lemmas.quantities import (
     ACTION_AT,
@@ -197,12 +197,28 @@ class Lowering:
         within = (self.symbols_in(self._loops[key]) for key in lowered.calls & self._loops.keys())
         return lowered.symbols.union(*within)
 
+    def _meaning(self, node: Node) -> Variable | Definition | Function | None:
+        """What a symbol or a call means in any formula. If None, it may be a word of MDPs."""
+        variables = {*self._given, *self._declared} if node.is_symbol else ()
+        try:
+            return resolve(node, self._scope, variables)
+        except InputError:
+            if node.is_call and node.name in self._scope:
+                raise  # a definition, with too many arguments or too few
+            return None
+
     def _constant(self, node: Node) -> Node:
-        name, slot = node.name, self._declared.get(node.name)
-        if name in self._given or (name in CONSTANTS and not slot):
-            return node
-        if slot or name in _POLICIES or (name in self._scope and name not in SIZES):
-            raise InputError(f"{name} is not a number here: give it its arguments")
+        name, meaning = node.name, self._meaning(node)
+        if meaning is None:
+            return self._size(name)
+        if isinstance(meaning, Variable) and name not in self._given:  # a policy, table or MDP
+            raise _not_a_number(name)
+        return node
+
+    def _size(self, name: str) -> Node:
+        """S, A, H or gamma, which are the only numbers that an MDP brings with it."""
+        if name in _POLICIES or (name in self._scope and name not in SIZES):
+            raise _not_a_number(name)
         if name in ("H", "steps") and self._is_discounted:
             raise InputError(f"a discounted claim has no {name}, but gamma; leave out every h")
         if name == "gamma" and not self._is_discounted:
@@ -247,17 +263,17 @@ class Lowering:
             if name not in _OF_AN_MDP:
                 raise InputError(f"an MDP has {', '.join(_OF_AN_MDP)}, and no {name}")
             return self._of_an_mdp(model, name, arguments, bound)
-        name = function.name
-        slot = self._declared.get(name) if function.is_symbol else None
-        if function.is_symbol and name in self._scope and self._scope[name].parameters:
-            return self._number(written_out(call(name, *arguments), self._scope), bound)
+        if not function.is_symbol:
+            return self._chance(function, arguments, bound)
+        name, slot = function.name, self._declared.get(function.name)
         if slot and slot.sort in ("policy", "table"):
             quantity = Quantity(slot.sort, AXES[slot.sort], name)
             return self._read(name, quantity, self._indices(name, ["hsa"], arguments), bound)
-        if not function.is_symbol or name in _POLICIES:
-            rule = self._policy(function)
-            indices = self._indices(rule.text, ["hsa"], arguments)
-            return self._read(rule.text, Quantity("chances", "hsa", FIRST, rule), indices, bound)
+        written = call(name, *arguments)
+        if isinstance(self._meaning(written), Definition):
+            return self._number(written_out(written, self._scope), bound)
+        if name in _POLICIES:
+            return self._chance(function, arguments, bound)
         if name == "trajectories":
             raise InputError(USAGE)
         if name in _OF_AN_MDP:
@@ -268,11 +284,18 @@ class Lowering:
         if is_size or name in bound or (slot and slot.sort == "number"):  # gamma(1 - gamma)
             raise InputError(f"{name} is not a function: write * to multiply")
         lowered = call(name, *(self._number(each, bound) for each in arguments))
-        if slot or (len(name) <= 2 and name not in ("ln", "kl")):
+        # The interpreter resolves the rest, and refuses what is no built-in function.
+        if slot or (len(name) <= 2 and name not in FUNCTIONS):
             raise InputError(
                 f"unknown function {name}; declare it: {name} in policies, or in tables"
             )
         return lowered
+
+    def _chance(self, policy: Node, arguments: list[Node], bound: _Bound) -> Node:
+        """That of an action, under a policy such as optimal or greedy(f)."""
+        rule = self._policy(policy)
+        indices = self._indices(rule.text, ["hsa"], arguments)
+        return self._read(rule.text, Quantity("chances", "hsa", FIRST, rule), indices, bound)
 
     def _of_an_mdp(self, model: str, name: str, given: list[Node], bound: _Bound) -> Node:
         shown, forms = f"{model}.{name}" if model else name, _OF_AN_MDP[name]
@@ -362,6 +385,10 @@ class Lowering:
         arguments = [symbol(name) for name in ARGUMENTS[self._is_discounted :]]
         bound = {name: _Index(_RANGES[axis]) for name, axis in zip(ARGUMENTS, "hsa", strict=True)}
         return self.compiled(self._number(call(APPLIED, node, *arguments), bound))
+
+
+def _not_a_number(name: str) -> InputError:
+    return InputError(f"{name} is not a number here: give it its arguments")
 
 
 def _unapplied(node: Node) -> tuple[Node, list[Node]]:
