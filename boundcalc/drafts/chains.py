@@ -43,7 +43,7 @@ _RESERVING = re.compile(r"\W*(unless|exists|for some|s\.?t\b|such|subject)", re.
 
 # Why a chain that fails may be no slip.
 SUPPOSED = "the text may only suppose it"
-_MISCUT = "it may be two statements"
+_MISCUT = "its display may be cut into statements in another way"
 _IN_OTHER_TERMS = "the words after it may give it another meaning"
 
 
@@ -110,6 +110,9 @@ def chains_in(display: str) -> tuple[str, list[Chain]]:
         fresh = [] if going_on else stated or [each for each in clauses[:1] if each.is_asserted]
         if fresh:
             mains = {_column(each, line): each for each in sorted(fresh, key=lambda c: c.length)}
+    for one, other in pairwise(chains):
+        if _may_be_one(one, other, text):
+            one.doubt = other.doubt = _MISCUT
     if any(atom.head in _CONSEQUENCES or _RESERVING.match(_words(atom)) for atom in row):
         for chain in chains:
             chain.doubt = SUPPOSED
@@ -120,6 +123,13 @@ def _column(clause: Chain, line: Row) -> int:
     """A column has two cells, or in an eqnarray three, and its relations start the second."""
     sign = (clause.relations or clause.atoms)[0]
     return max(0, sum(atom.head == "&" and atom.start < sign.start for atom in line) - 1) // 2
+
+
+def _may_be_one(one: Chain, other: Chain, text: str) -> bool:
+    """Only space parts them, and the second starts with a sign and is not aligned as a new one."""
+    first, sign = other.atoms[0], (other.relations or other.atoms)[0]
+    is_unmarked = re.fullmatch(r"(\\q?quad|[\s&\\])*", text[one.atoms[-1].end : first.start])
+    return first.head == "-" and bool(is_unmarked) and "&" not in text[first.start : sign.start]
 
 
 def _doubt_of_joining(main: Chain, clause: Chain) -> str:
@@ -231,7 +241,7 @@ def _pieces(line: Row) -> Iterator[tuple[str, Row]]:
         is_remark = _is_remark(atom, before, after)
         is_cut = is_remark or _is_punctuation(atom, before, after)
         is_bridged = not before or before.head in _JOINING or atom.head in _JOINING
-        if is_apart and atom.head in ("+", "-") and piece and piece[-1].head not in _JOINING:
+        if is_apart and atom.head == "-" and piece and piece[-1].head not in _JOINING:
             rest = tuple(each for each in solid if each.start > atom.start)
             is_bridged = not all(set(heads(row)) & set(EXACT) for row in (tuple(piece), rest))
         if atom.head in RELATING and before and before.head not in _JOINING:
@@ -262,8 +272,9 @@ def _continues(main: Chain, clause: Chain, line: Row) -> bool:
         return False
     if first in RELATING or main.atoms[-1].head in _JOINING:
         return True
-    if first in ("+", "-") and clause.relations:  # a new statement may start with a sign
-        return not main.relations or line[0].head in ("&", GAP)
+    if first in ("+", "-") and clause.relations and main.relations:  # it may be a new statement
+        is_aligned = any(a.head == "&" and a.start < clause.relations[0].start for a in line)
+        return line[0].head in ("&", GAP) or (first == "+" and not is_aligned)
     if first in _JOINING:
         return True
     is_cut_off = line[-1].head != "," and not _words(clause.atoms[0])

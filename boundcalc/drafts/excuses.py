@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from boundcalc.drafts import conventions, forms
 from boundcalc.drafts.chain_steps import DraftPremise
+from boundcalc.drafts.facts import numeric_bounds
 from boundcalc.drafts.form_trials import THOROUGH, sampled
 from boundcalc.drafts.forms import letter_of, quantities_in
 from boundcalc.drafts.readings import ReadLink, condition_of
@@ -126,6 +127,17 @@ def _subjects_said(premise: DraftPremise) -> set[str]:
     with suppress(UnreadableError):
         return subjects_of(condition_of(premise._replace(relation="=", right="0")))
     return set()
+
+
+def denied_conventions(read: ReadLink) -> Iterator[str]:
+    """The usual ranges that the text speaks against, as a verdict would list them."""
+    for _, condition in read.premises:
+        for quantity, is_upper, limit in numeric_bounds(condition):
+            for usual in conventions.usual_range(quantity, read.statement):
+                [(_, is_usual_upper, usual_limit)] = numeric_bounds(usual)
+                is_beyond = limit <= usual_limit if is_upper else limit >= usual_limit
+                if is_upper != is_usual_upper and is_beyond:
+                    yield f"${forms.latex_of(usual)}$"
 
 
 def has_a_range_nearby(read: ReadLink) -> bool:

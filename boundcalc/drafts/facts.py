@@ -1,6 +1,7 @@
 """What is so of a link's quantities under any reading, and what its operations need."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import combinations, product
 
 from boundcalc.drafts import forms
@@ -47,6 +48,16 @@ def _close_up(vectors: Sequence[Combination]) -> bool:
         if not any(total.terms for total in totals):
             return True
     return False
+
+
+def numeric_bounds(condition: Node) -> Iterator[tuple[Node, bool, Fraction]]:
+    """Each thing that it compares with a number, whether that is an upper bound, and the number."""
+    for relation in condition.parts if condition.kind == nodes.AND else [condition]:
+        if relation.kind in ("<", "<=", ">", ">="):
+            low, high = relation.parts if relation.kind[0] == "<" else relation.parts[::-1]
+            for side, is_upper, other in ((low, True, high), (high, False, low)):
+                if (limit := polynomial_of(other, Assumed()).node()).is_number:
+                    yield side, is_upper, limit.value
 
 
 def operations(node: Node) -> Iterator[Node]:

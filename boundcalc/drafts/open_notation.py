@@ -21,8 +21,8 @@ _PAIRED = (*BRACKETS, r"\langle", ")", "]", r"\}", "}", r"\rangle")
 
 
 class OpenNotation(Unknowns):
-    def __init__(self, text: str, usage: Usage) -> None:
-        super().__init__(Reader(text, self), is_foreign)
+    def __init__(self, text: str, usage: Usage, log_base: int | None = None) -> None:
+        super().__init__(Reader(text, self), is_foreign, log_base)
         self._called, self._bare, self._numbered = usage
 
     def side(self, row: Row) -> Node:

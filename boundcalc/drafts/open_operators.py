@@ -126,10 +126,12 @@ def function_at(unknowns: Unknowns, row: Row) -> Start | None:
 
 
 def _built_in(unknowns: Unknowns, row: Row, bracket: TexAtom | None) -> Start:
-    atom = row[0]
+    atom, base = row[0], row[0].sub
+    if atom.head == "log" and unknowns.log_base and not base:
+        base = (TexAtom(str(unknowns.log_base), atom.start, atom.end),)
     with suppress(UnreadableError):
         if atom.head not in EXTREMA or (bracket and "," in heads(bracket.parts[0])):
-            return built_in_call(unknowns.reader, row, _BUILT_IN[atom.head], atom.sub, atom.sup)
+            return built_in_call(unknowns.reader, row, _BUILT_IN[atom.head], base, atom.sup)
     length = 2 if bracket else len(row)
     return unknowns.opaque(row[:length]), row[length:]
 

@@ -62,20 +62,20 @@ def _usage(text: str) -> Usage:
 
 
 @lru_cache(maxsize=256)  # a repair changes one side only
-def _side(text: str, usage: Usage) -> _ReadSide:
-    notation = OpenNotation(text, usage)
+def _side(text: str, usage: Usage, log_base: int | None) -> _ReadSide:
+    notation = OpenNotation(text, usage, log_base)
     node = notation.side(row_of(text))
     return _ReadSide(node, tuple(notation.assumed.sentences), notation.is_guess)
 
 
 class ReadLink:
-    """Raises UnreadableError if a side is no formula."""
+    """Raises UnreadableError if a side is no formula. Without a `log_base`, log is natural."""
 
-    def __init__(self, link: DraftLink) -> None:
+    def __init__(self, link: DraftLink, log_base: int | None = None) -> None:
         if not (link.left and link.right):
             raise UnreadableError(0, "one side is missing")
         usage = _usage(link.left).beside(_usage(link.right))
-        left, right = _side(link.left, usage), _side(link.right, usage)
+        left, right = _side(link.left, usage, log_base), _side(link.right, usage, log_base)
         self.link = link
         self.statement = compared(left.node, link.relation, right.node)
         self.assumes = (*left.assumes, *right.assumes, *_taken_as_one(link.text))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Final, Literal, NamedTuple
 
 from boundcalc.drafts.conventions import Assumed, has_complement
-from boundcalc.drafts.facts import operations
+from boundcalc.drafts.facts import numeric_bounds, operations
 from boundcalc.drafts.forms import is_quantity, latex_of, letter_of, quantities_in
 from boundcalc.drafts.polynomials import polynomial_of
 from boundcalc.expr import nodes
@@ -66,6 +66,7 @@ class ScalarForm:
         subjects = {
             side for each in self.grounds if each.kind in STATED for side in each.condition.parts
         }
+        subjects |= {side for each in self.nearby for side, _, _ in numeric_bounds(each)}
         sides = set(self.statement.parts)
         values = (polynomial_of(side, Assumed()).node() for side in sides if not side.symbols)
         if any(value.is_number and 0 <= value.value <= 1 for value in values):

@@ -141,8 +141,11 @@ def _is_a_list(script: Row) -> bool:
 class Unknowns:
     """It makes unknowns of what a reader cannot read, and keeps what was assumed on the way."""
 
-    def __init__(self, reader: Reader, is_foreign: Callable[[TexAtom], bool]) -> None:
+    def __init__(
+        self, reader: Reader, is_foreign: Callable[[TexAtom], bool], log_base: int | None
+    ) -> None:
         self.reader, self._is_foreign = reader, is_foreign
+        self.log_base = log_base  # of a log that has none
         self.assumed = Assumed()
         self.is_guess = False  # a reading was no more than the likelier of two
         self._pieces: dict[Row, Node | None] = {}

@@ -6,7 +6,13 @@ from fractions import Fraction
 
 from boundcalc.drafts import conventions, forms
 from boundcalc.drafts.draft_links import DraftLink
-from boundcalc.drafts.excuses import counts_in, is_excused, subjects_of, unread_ranges
+from boundcalc.drafts.excuses import (
+    counts_in,
+    denied_conventions,
+    is_excused,
+    subjects_of,
+    unread_ranges,
+)
 from boundcalc.drafts.form_trials import (
     THOROUGH,
     LinkProof,
@@ -29,7 +35,6 @@ from boundcalc.tex.excerpt import UnreadableError
 
 MAX_LINK = 3000  # characters
 INTERNAL_FAULT = "boundcalc has a fault here"
-_PLAIN_LOG = re.compile(r"\\log(?![A-Za-z_])")
 
 
 def examined(link: DraftLink) -> LinkOutcome:
@@ -39,7 +44,8 @@ def examined(link: DraftLink) -> LinkOutcome:
         return LinkOutcome("skipped", f"a link may have at most {MAX_LINK:,} characters")
     try:
         read = ReadLink(link)
-        return order_outcome(read) if has_an_order(read.statement) else _exact_outcome(read)
+        outcome = order_outcome(read) if has_an_order(read.statement) else _exact_outcome(read)
+        return _unless_denied(read, outcome)
     except UnreadableError as error:
         return LinkOutcome("skipped", error.cause)
     except RecursionError:
@@ -50,6 +56,16 @@ def examined(link: DraftLink) -> LinkOutcome:
         return LinkOutcome("open", str(error))
     except Exception as error:  # notation has no end, and one link must not cost the whole audit
         return LinkOutcome("skipped", f"{INTERNAL_FAULT}: {error!r}")
+
+
+def _unless_denied(read: ReadLink, outcome: LinkOutcome) -> LinkOutcome:
+    """The text overrules a convention."""
+    stated = {f"${forms.latex_of(each)}$" for each in read.stated}
+    for sentence in denied_conventions(read) if outcome.assumes else ():
+        if sentence in outcome.assumes and sentence not in stated:
+            reason = f"the text speaks against the usual {sentence}"
+            return LinkOutcome("open", reason, reading=outcome.reading, unknowns=outcome.unknowns)
+    return outcome
 
 
 def _exact_outcome(read: ReadLink) -> LinkOutcome:
@@ -69,12 +85,12 @@ def _exact_outcome(read: ReadLink) -> LinkOutcome:
         if outcome.holds and (proof := proof_of(form)):
             proof = _with_fewer_definitions(read, proof)
             form = proof.form
-            assumes = (*proof.assumes, *_base_assumed(read.link))
+            assumes = (*proof.assumes, *_base_assumed(read))
             return LinkOutcome("proved", "", assumes, form.text, form.legend, proof=proof.lines)
         if outcome.failures or sampled(form.claim(), THOROUGH).failures:
             failing.append(form)
     if (of_sequences := sequence_outcome(read)) and of_sequences.verdict == "proved":
-        return replace(of_sequences, assumes=(*of_sequences.assumes, *_base_assumed(read.link)))
+        return replace(of_sequences, assumes=(*of_sequences.assumes, *_base_assumed(read)))
     if len(failing) < len(every):
         return undecided("neither a proof nor a counterexample was found")
     if read.link.doubt:
@@ -83,7 +99,7 @@ def _exact_outcome(read: ReadLink) -> LinkOutcome:
         return undecided("it holds if the decimal is rounded")
     flagged = _refuted(read, failing[-1]) or suspected(read, failing) or of_sequences
     for base in (2, 10) if flagged else ():
-        if (base == 2 or not every[0].variables) and _holds_in_base(read.link, base):
+        if (base == 2 or not every[0].variables) and _holds_in_base(read, base):
             return undecided(f"it holds if the logarithm has the base {base}")
     return flagged or undecided("it needs something that is not written in it")
 
@@ -117,16 +133,18 @@ def _may_be_rounded(read: ReadLink, form: ScalarForm) -> bool:
     return sampled(replace(form, statement=near).claim()).holds
 
 
-def _base_assumed(link: DraftLink) -> list[str]:
-    is_needed = _PLAIN_LOG.search(link.text) and not _holds_in_base(link, 2)
+def _base_assumed(read: ReadLink) -> list[str]:
+    binary = ReadLink(read.link, log_base=2)
+    is_needed = binary.statement != read.statement and not _holds_somehow(binary)
     return [r"$\log$ is the natural logarithm"] if is_needed else []
 
 
-def _holds_in_base(link: DraftLink, base: int) -> bool:
-    if not _PLAIN_LOG.search(link.text):
-        return False
-    left, right = (_PLAIN_LOG.sub(rf"\\log_{{{base}}} ", side) for side in (link.left, link.right))
-    read = ReadLink(replace(link, left=left, right=right))
+def _holds_in_base(read: ReadLink, base: int) -> bool:
+    other = ReadLink(read.link, log_base=base)
+    return other.statement != read.statement and _holds_somehow(other)
+
+
+def _holds_somehow(read: ReadLink) -> bool:
     return any(
         sampled(form.claim(), THOROUGH).holds or _may_be_rounded(read, form)
         for form in read.forms()
@@ -135,7 +153,8 @@ def _holds_in_base(link: DraftLink, base: int) -> bool:
 
 def _refuted(read: ReadLink, form: ScalarForm) -> LinkOutcome | None:
     """Only where nothing unsaid can save it, and every quantity is free to take any value."""
-    has_variables = not form.constants.issuperset(forms.quantities_in(read.statement))
+    quantities = {*forms.quantities_in(read.statement), *form.variables}
+    has_variables = not form.constants.issuperset(quantities)
     if read.is_guess or (has_variables and not read.link.is_complete):
         return None
     if not all(map(_is_free, forms.quantities_in(read.statement))) and not all(

@@ -132,3 +132,18 @@ def test_a_definition_ends_with_its_proof_or_with_a_new_meaning():
     nested = rf"\begin{{proof}} \begin{{itemize}} \item {defined} \end{{itemize}} \end{{proof}}"
     assert verdicts(defined + link) == ["proved"]
     assert verdicts(nested + link) == verdicts(rf"{defined} Let $u$ be real. {link}") == ["open"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "link", "without"),
+    [
+        (r"t \in [0, 1]", r"t^2 + 1 \ge t + 1", "proved"),
+        (r"\delta > 1", r"\delta^2 + 1 \le \delta + 1", "proved"),
+        (r"\lambda < 0", r"\|\lambda x\| = \lambda \|x\|", "proved"),
+        (r"\lambda < 0", r"\|\lambda x\| = -\lambda \|x\|", "suspect"),
+        (r"\pi \in [0, 1]", r"\pi^2 \le \pi", "refuted"),
+    ],
+)
+def test_the_text_overrules_a_convention(condition, link, without):
+    assert verdicts(rf"\[ {link} \]") == [without]
+    assert verdicts(rf"Let ${condition}$. \[ {link} \]") == ["open"]

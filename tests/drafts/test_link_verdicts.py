@@ -145,6 +145,10 @@ N(\epsilon/2) \ge N(2\epsilon)
 \frac{1}{3} = .333
 \log 2 = 0.301
 2 < 1 \rightarrow 3 < 2
+\begin{multlined} 2 \cdot 3 = 2 + 2 \\ + 2 \le 7 \end{multlined}
+\begin{multlined} 2 \cdot 3 = 4 + 4 \\ - 2 \le 7 \end{multlined}
+2 \cdot 3 = 4 + 4 \quad - 2 \le 7
+e^\top e = 4
 [2.5] = 2
 [2.5 + 1] = 3
 2[5/2] + 1 = 5
@@ -191,7 +195,8 @@ def test_what_is_not_known_proves_nothing(latex):
 
 @pytest.mark.parametrize("latex", lines(NO_WOLVES))
 def test_a_line_that_rests_on_a_hypothesis_is_not_flagged(latex):
-    assert checked(latex).verdict in ("open", "proved")
+    links = boundcalc.audit(tex=rf"\[ {latex} \]").claims
+    assert {link.verdict for link in links} in ({"open"}, {"proved"}, {"open", "proved"})
 
 
 @pytest.mark.parametrize(("latex", "repair"), SLIPS)
