@@ -8,7 +8,8 @@ from pathlib import Path
 import boundcalc
 from benchmarks.timing import in_turn, report
 
-EXAMPLE = "-m boundcalc samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 B_W=20".split()
+PROGRAM = str(Path(sys.executable).with_name("boundcalc"))  # as the README runs it
+EXAMPLE = "samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 B_W=20".split()
 
 
 def command(*arguments):
@@ -17,14 +18,14 @@ def command(*arguments):
 
 
 COMMANDS = {
-    "--help": command("-m", "boundcalc", "--help"),
-    "samples, --method solved": command(*EXAMPLE, "--method", "solved"),
-    "samples, all three methods": command(*EXAMPLE),
+    "--help": command(PROGRAM, "--help"),
+    "samples, --method solved": command(PROGRAM, *EXAMPLE, "--method", "solved"),
+    "samples, all three methods": command(PROGRAM, *EXAMPLE),
     "import sympy, flint": command("-c", "import sympy, flint"),
 }
 # As after an install, whatever PYTHONDONTWRITEBYTECODE says.
 compile_dir(Path(boundcalc.__file__).parent, quiet=1)
-times = in_turn(COMMANDS.values(), 31)
+times = in_turn(COMMANDS.values(), 61)
 for name, time in zip(COMMANDS, times, strict=True):
     report(name, f"{time:.2f} s")
 report("ratio of the last two", f"{times[-2] / times[-1]:.2f}x", "target: 0.8x or less")

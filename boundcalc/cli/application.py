@@ -1,10 +1,8 @@
-"""The commands, grouped by job, as one Typer application."""
+"""The commands, grouped by job, as one Click group."""
 
 from importlib import import_module
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 # Each command, and the file and function of this folder that it runs.
 _JOBS = {
@@ -31,50 +29,40 @@ _JOBS = {
         "size": "run_commands.size",
     },
 }
+_PLACES = {name: place for job in _JOBS.values() for name, place in job.items()}
 
 
-class _ByJob(TyperGroup):
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
+class _ByJob(click.Group):
+    """It imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_PLACES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _PLACES:
+            raise click.NoSuchCommand(cmd_name, possibilities=_PLACES, ctx=ctx)
+        return command_named(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for job, names in _JOBS.items():
             with formatter.section(job):
                 formatter.write_dl(
-                    [(f"{name:9}", self.commands[name].get_short_help_str(80)) for name in names]
+                    [(f"{name:9}", command_named(name).get_short_help_str(80)) for name in names]
                 )
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"boundcalc {version('boundcalc')}")
-        raise typer.Exit
+def command_named(name: str) -> click.Command:
+    file, function = _PLACES[name].split(".")
+    command: click.Command = getattr(import_module(f"boundcalc.cli.{file}"), function)
+    return command
 
 
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
+@click.group(cls=_ByJob, context_settings={"show_default": True})
+@click.version_option(package_name="boundcalc", message="%(prog)s %(version)s")
+def application() -> None:
     """Certified bounds and exact checks for learning theory.
 
     `boundcalc COMMAND --help` gives a command's options and an example.
 
     Exit status: 0 done; 1 a check failed or no method answered; 2 bad input; 3 undecided.
     """
-
-
-def application(first_word: str | None) -> typer.Typer:
-    """Each command takes time to load. So where one is named, Typer gets only that."""
-    app = typer.Typer(
-        cls=_ByJob,
-        callback=_options,
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    commands = {name: place for job in _JOBS.values() for name, place in job.items()}
-    for name in [first_word] if first_word in commands else commands:
-        file, function = commands[name].split(".")
-        app.command(name)(getattr(import_module(f"boundcalc.cli.{file}"), function))
-    return app

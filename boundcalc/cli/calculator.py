@@ -1,50 +1,41 @@
 """The commands that read the catalogue."""
 
 from functools import partial
-from typing import Annotated, Literal, Protocol
+from typing import Protocol
 
-import typer
+import click
 
 import boundcalc
-from boundcalc.cli.common import (
-    AsJson,
-    Assignments,
-    CertificateFile,
-    First,
-    Methods,
-    Printable,
-    StatementName,
-    conclude,
-    emit,
-    emit_certified,
-    joined,
-    keywords,
+from boundcalc.cli import options
+from boundcalc.cli.common import Printable, conclude, emit, emit_certified, joined, keywords
+from boundcalc.cli.options import Words
+
+_sizing = options.together(
+    options.statement,
+    options.values,
+    options.method,
+    options.first,
+    options.certificate,
+    options.flag("--end-to-end", help="Have the certificate prove the theorem, from the MDP up."),
+    options.flag("--conditions", help="List every condition checked."),
+    options.as_json,
 )
 
-Conditions = Annotated[bool, typer.Option("--conditions", help="List every condition checked.")]
-EndToEnd = Annotated[
-    bool,
-    typer.Option("--end-to-end", help="Have the certificate prove the theorem, from the MDP up."),
-]
 
-
-def list_statements(as_json: AsJson = False) -> None:
+@click.command("list")
+@options.as_json
+def list_statements(as_json: bool) -> None:
     """List the statements, and map the paper's numbered items."""
     emit(boundcalc.catalogue(), as_json)
 
 
-def show(
-    name: StatementName,
-    values: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="CASE", help="Such as decay=exponential.", show_default=False),
-    ] = None,
-    method: Methods = None,
-    style: Annotated[
-        Literal["text", "latex"], typer.Option("--format", help="LaTeX needs amsmath and amssymb.")
-    ] = "text",
-    as_json: AsJson = False,
-) -> None:
+@click.command
+@options.statement
+@click.argument("values", nargs=-1, metavar="[CASE]...", help="Such as decay=exponential.")
+@options.method
+@options.text_or_latex("LaTeX needs amsmath and amssymb.")
+@options.as_json
+def show(name: str, values: Words, method: Words, style: str, as_json: bool) -> None:
     """Show a statement's assumptions, formulas and rates.
 
     \b
@@ -58,15 +49,17 @@ def show(
         emit(statement, as_json)
 
 
+@click.command
+@_sizing
 def samples(
-    name: StatementName,
-    values: Assignments = None,
-    method: Methods = None,
-    first: First = False,
-    certificate: CertificateFile = None,
-    end_to_end: EndToEnd = False,
-    conditions: Conditions = False,
-    as_json: AsJson = False,
+    name: str,
+    values: Words,
+    method: Words,
+    first: bool,
+    certificate: str | None,
+    end_to_end: bool,
+    conditions: bool,
+    as_json: bool,
 ) -> None:
     """Certify the m, T, R and trajectories that reach epsilon.
 
@@ -80,15 +73,17 @@ def samples(
     _emit_sizes(results, as_json, conditions, certificate, end_to_end)
 
 
+@click.command
+@_sizing
 def accuracy(
-    name: StatementName,
-    values: Assignments = None,
-    method: Methods = None,
-    first: First = False,
-    certificate: CertificateFile = None,
-    end_to_end: EndToEnd = False,
-    conditions: Conditions = False,
-    as_json: AsJson = False,
+    name: str,
+    values: Words,
+    method: Words,
+    first: bool,
+    certificate: str | None,
+    end_to_end: bool,
+    conditions: bool,
+    as_json: bool,
 ) -> None:
     """Certify the bound at a given m, or the best within a budget.
 
@@ -126,7 +121,10 @@ def _emit_sizes(
     conclude(partial(results.certificate, end_to_end=end_to_end), path, results.answered)
 
 
-def dominance(values: Assignments = None, as_json: AsJson = False) -> None:
+@click.command
+@options.values
+@options.as_json
+def dominance(values: Words, as_json: bool) -> None:
     """Solve m ≥ a·ln^alpha(b·m), by Lemma F.2 and exactly.
 
     Leave a or b out to get expressions.
@@ -138,9 +136,11 @@ def dominance(values: Assignments = None, as_json: AsJson = False) -> None:
     emit(boundcalc.dominance(**keywords(values)), as_json)
 
 
-def gain(
-    values: Assignments = None, certificate: CertificateFile = None, as_json: AsJson = False
-) -> None:
+@click.command
+@options.values
+@options.certificate
+@options.as_json
+def gain(values: Words, certificate: str | None, as_json: bool) -> None:
     """Bound the information gain and the critical gain.
 
     Give lambda, optionally n and H, and one of: d=10 B_X=1; decay=exponential (or polynomial)
@@ -150,18 +150,21 @@ def gain(
     For example:
       boundcalc gain d=10 B_X=1 lambda=0.01
     """
-    words = list(values or ())
-    files = [word for word in words if "=" not in word and word.lower().endswith((".npz", ".json"))]
-    others = keywords(word for word in words if word not in files[:1])
+    files = [
+        word for word in values if "=" not in word and word.lower().endswith((".npz", ".json"))
+    ]
+    others = keywords(word for word in values if word not in files[:1])
     emit_certified(boundcalc.gain(*files[:1], **others), as_json, certificate)
 
 
+@click.command
+@options.statement
+@options.values
+@options.method
+@options.certificate
+@options.as_json
 def evaluate(
-    name: StatementName,
-    values: Assignments = None,
-    method: Methods = None,
-    certificate: CertificateFile = None,
-    as_json: AsJson = False,
+    name: str, values: Words, method: Words, certificate: str | None, as_json: bool
 ) -> None:
     """Compute a statement's outputs, such as a regret, or a formula.
 

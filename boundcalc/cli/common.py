@@ -1,67 +1,14 @@
-"""Arguments and output that the commands share."""
+"""How the commands read their words, and print their results."""
 
 import json
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, Protocol
-
-import typer
+from typing import Any, Protocol
 
 import boundcalc
-
-StatementName = Annotated[
-    str,
-    typer.Argument(metavar="NAME", help="A statement from `list`, or a theorem file (.toml)."),
-]
-Assignments = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="KEY=VALUE",
-        help='Exact values or formulas: 0.1, 1/10, 1e-6, "2^5000", "exp(30)".',
-        show_default=False,
-    ),
-]
-Methods = Annotated[
-    list[str] | None, typer.Option("--method", metavar="A,B", help="Use only these methods.")
-]
-Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Processes to work with.")]
-Seed = Annotated[int, typer.Option("--seed", metavar="N", help="Seed of the random choices.")]
-First = Annotated[
-    bool, typer.Option("--first", help="Where the goal first holds, though it may fail again.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with numbers as exact strings.")]
-
-
-def _connect(context: typer.Context, address: str | None) -> None:
-    if address:
-        context.with_resource(boundcalc.cluster(address))
-
-
-Cluster = Annotated[
-    str | None,
-    typer.Option(
-        "--cluster", metavar="ADDRESS", callback=_connect, help="A Dask scheduler to work on."
-    ),
-]
-
-
-def _check_certificate(path: str | None) -> str | None:
-    if path is not None:
-        boundcalc.Certificate.check_path(path)
-    return path
-
-
-CertificateFile = Annotated[
-    str | None,
-    typer.Option(
-        "--certificate",
-        metavar="FILE.v",
-        callback=_check_certificate,
-        help="Also write a proof of the answer, for Coq to check.",
-    ),
-]
+from boundcalc.cli.options import Words
 
 
 class Printable(Protocol):
@@ -72,7 +19,7 @@ class Certifiable(Printable, Protocol):
     def certificate(self) -> "boundcalc.Certificate": ...
 
 
-def keywords(words: Iterable[str] | None) -> dict[str, Any]:
+def keywords(words: Iterable[str]) -> dict[str, Any]:
     """KEY=VALUE words as keyword arguments. The underscore keeps width=… apart from --width."""
     values = boundcalc.assignments(words)
     if "method" in values:
@@ -80,12 +27,12 @@ def keywords(words: Iterable[str] | None) -> dict[str, Any]:
     return {key if key.endswith("_") else f"{key}_": value for key, value in values.items()}
 
 
-def names_and_values(words: list[str] | None) -> tuple[list[str], dict[str, Any]]:
-    names = [word for word in words or () if "=" not in word or word.lower().endswith(".toml")]
-    return names, keywords(word for word in words or () if word not in names)
+def names_and_values(words: Words) -> tuple[list[str], dict[str, Any]]:
+    names = [word for word in words if "=" not in word or word.lower().endswith(".toml")]
+    return names, keywords(word for word in words if word not in names)
 
 
-def joined(methods: list[str] | None) -> str | None:
+def joined(methods: Words) -> str | None:
     return ",".join(methods) if methods else None
 
 
@@ -93,7 +40,7 @@ def emit(result: Printable, as_json: bool, passed: bool = True) -> None:
     """Print a result, and end with status 1 unless it `passed`."""
     print(json.dumps(result.to_json(), indent=2) if as_json else result)
     if not passed:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def emit_certified(
@@ -110,7 +57,7 @@ def conclude(
     if path is not None:
         _save_certificate(certify(), path)
     if not passed:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _save_certificate(certificate: "boundcalc.Certificate", path: str) -> None:

@@ -1,70 +1,53 @@
 """The command `compare`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import boundcalc
-from boundcalc.cli.common import (
-    AsJson,
-    Assignments,
-    Cluster,
-    Jobs,
-    emit,
-    keywords,
-    progress_bar,
-)
+from boundcalc.cli import options
+from boundcalc.cli.common import emit, keywords, progress_bar
+from boundcalc.cli.options import Words
 from boundcalc.cli.table_commands import (
-    Caption,
-    EnvironmentOption,
-    Label,
-    LatexCaption,
-    NoAutoCaption,
-    Renames,
-    Style,
-    Width,
+    caption_options,
+    layout_options,
+    rename_option,
+    width_option,
 )
 
 _FIGURES = (".pdf", ".svg", ".png")
 
 
+@click.command
+@click.argument(
+    "setting", help="tabular, linear-mixture, linear-mdp, bellman-complete, bandit or mean."
+)
+@options.values
+@options.repeated("--with", "files", metavar="FILE.toml", help="Rank a theorem of your own too.")
+@click.option(
+    "--task", metavar="TASK", help="For MDPs: policy, mixture, regret or expected-regret."
+)
+@options.path("--output", "-o", help="A table or, for a range, a .pdf, .svg or .png.")
+@layout_options
+@rename_option
+@caption_options
+@width_option
+@options.workers
+@options.as_json
 def compare(
-    setting: Annotated[
-        str,
-        typer.Argument(
-            metavar="SETTING",
-            help="tabular, linear-mixture, linear-mdp, bellman-complete, bandit or mean.",
-        ),
-    ],
-    words: Assignments = None,
-    files: Annotated[
-        list[str] | None,
-        typer.Option("--with", metavar="FILE.toml", help="Rank a theorem of your own too."),
-    ] = None,
-    task: Annotated[
-        str | None,
-        typer.Option(
-            "--task", metavar="TASK", help="For MDPs: policy, mixture, regret or expected-regret."
-        ),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="A table or, for a range, a .pdf, .svg or .png."
-        ),
-    ] = None,
-    style: Style = None,
-    environment: EnvironmentOption = "table",
-    label: Label = None,
-    rename: Renames = None,
-    caption: Caption = None,
-    latex_caption: LatexCaption = None,
-    no_auto_caption: NoAutoCaption = False,
-    width: Width = None,
-    jobs: Jobs = 1,
-    cluster: Cluster = None,
-    as_json: AsJson = False,
+    setting: str,
+    values: Words,
+    files: Words,
+    output: Path | None,
+    style: Any,
+    environment: Any,
+    label: str | None,
+    rename: Words,
+    width: float | None,
+    as_json: bool,
+    **as_they_are: Any,
 ) -> None:
     """Rank every bound for a setting, against the best lower bound.
 
@@ -81,11 +64,9 @@ def compare(
         format = boundcalc.Table.check(output, style, environment, label)
     with progress_bar("solving") as progress:
         labels = boundcalc.assignments(rename, example='--rename "ucbvi=Baseline"')
-        options: dict[str, Any] = dict(task=task, rename=labels, jobs=jobs, progress=progress)
-        options |= dict(
-            caption=caption, latex_caption=latex_caption, auto_caption=not no_auto_caption
+        result = boundcalc.compare(
+            setting, *files, rename=labels, progress=progress, **as_they_are, **keywords(values)
         )
-        result = boundcalc.compare(setting, *files or (), **options, **keywords(words))
     layout: dict[str, Any] = {"environment": environment, "label": label}
     if output and is_figure:
         result.figure(width).save(output)
@@ -96,4 +77,4 @@ def compare(
     elif not output:
         print(result.table().render(format, **layout), end="")
     if not result.answered:
-        raise typer.Exit(1)
+        sys.exit(1)

@@ -1,27 +1,31 @@
 """The `derive` command."""
 
-from typing import Annotated, Literal
+import sys
 
-import typer
+import click
 
 import boundcalc
-from boundcalc.cli.common import AsJson, Assignments, Methods, StatementName, emit, joined, keywords
+from boundcalc.cli import options
+from boundcalc.cli.common import emit, joined, keywords
+from boundcalc.cli.options import Words
 
 
+@click.command
+@options.statement
+@options.values
+@options.method
+@options.flag("--proof", help="Show the steps.")
+@options.text_or_latex("LaTeX is a corollary and its proof, for amsthm.")
+@click.option("--output", "-o", metavar="FILE", help="Also write a .toml or a .tex file.")
+@options.as_json
 def derive(
-    name: StatementName,
-    values: Assignments = None,
-    method: Methods = None,
-    proof: Annotated[bool, typer.Option("--proof", help="Show the steps.")] = False,
-    style: Annotated[
-        Literal["text", "latex"],
-        typer.Option("--format", help="LaTeX is a corollary and its proof, for amsthm."),
-    ] = "text",
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Also write a .toml or a .tex file."),
-    ] = None,
-    as_json: AsJson = False,
+    name: str,
+    values: Words,
+    method: Words,
+    proof: bool,
+    style: str,
+    output: str | None,
+    as_json: bool,
 ) -> None:
     """Derive closed forms for m and what it costs, with a proof.
 
@@ -40,4 +44,4 @@ def derive(
         found.save(output)
     verdicts = {each.verdict for each in found.values()}
     if "refuted" in verdicts or not found.answered:
-        raise typer.Exit(3 if verdicts == {"not refuted"} else 1)
+        sys.exit(3 if verdicts == {"not refuted"} else 1)

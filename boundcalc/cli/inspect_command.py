@@ -1,85 +1,64 @@
 """The command inspect, and the arguments that give a user's own MDP and class."""
 
 import json
-from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import boundcalc
 from boundcalc import InputError
-from boundcalc.cli.common import AsJson, Assignments, Seed, progress_bar
+from boundcalc.cli import options
+from boundcalc.cli.common import progress_bar
+from boundcalc.cli.options import Words
 
-SourceArgument = Annotated[
-    str, typer.Argument(metavar="SOURCE", help="gym:ID, or a .csv, .tsv, .json or .npz file.")
-]
-EnvArgs = Annotated[
-    list[str] | None,
-    typer.Option("--env-arg", metavar="KEY=VALUE", help="An argument of the environment."),
-]
-ColumnNames = Annotated[
-    str | None,
-    typer.Option("--columns", metavar="A=B,…", help="A file's headings: state=from,next_state=to."),
-]
-Hypotheses = Annotated[
-    Path | None,
-    typer.Option("--hypotheses", metavar="FILE", help="A .json or .npz file with Q[g][h][s][a]."),
-]
-Rivals = Annotated[
-    list[str] | None,
-    typer.Option("--rival", metavar="SOURCE", help="Add this model's optimal Q to the class."),
-]
-RandomHypotheses = Annotated[
-    int | None,
-    typer.Option("--random-hypotheses", metavar="N", help="Add N random Q tables, and f*."),
-]
-NearRivals = Annotated[
-    int | None,
-    typer.Option("--near-rivals", metavar="N", help="Add N rivals made from the MDP, and f*."),
-]
-AddOptimal = Annotated[bool, typer.Option("--add-optimal", help="Add f* if the class lacks it.")]
+# Each option has the name that the library's keyword has.
+instance_options = options.together(
+    click.argument("source", help="gym:ID, or a .csv, .tsv, .json or .npz file."),
+    options.values,
+    options.repeated(
+        "--env-arg", "env_args", metavar="KEY=VALUE", help="An argument of the environment."
+    ),
+    click.option("--columns", metavar="A=B,…", help="A file's headings: state=from,next_state=to."),
+    options.path("--hypotheses", help="A .json or .npz file with Q[g][h][s][a]."),
+    options.repeated(
+        "--rival", "rivals", metavar="SOURCE", help="Add this model's optimal Q to the class."
+    ),
+    options.whole("--random-hypotheses", help="Add N random Q tables, and f*."),
+    options.whole("--near-rivals", help="Add N rivals made from the MDP, and f*."),
+    options.flag("--add-optimal", help="Add f* if the class lacks it."),
+    options.seed,
+)
 
 
-def setting(context: typer.Context, known: str) -> dict[str, Any]:
-    """The arguments that give the MDP and its class, and the KEY=VALUE words among `known`."""
-    of_instance = {field.name for field in fields(boundcalc.Instance)} - {"source"}
-    words, allowed = context.params["values"], known.split()
+def setting(words: Words, known: str) -> dict[str, Any]:
+    """The KEY=VALUE words, whose keys must be among `known`."""
+    allowed = known.split()
     named = boundcalc.assignments(words)
     if "discount" in named and "discount" not in allowed:
         raise InputError("this needs a horizon, and takes no discount; give H")
     if "horizon" in named:
         raise InputError("the horizon is called H; give it as in H=20")
     try:
-        values = boundcalc.assignments(words, allowed)
+        return boundcalc.assignments(words, allowed)
     except InputError as unknown_name:
         raise InputError(f"{unknown_name}, and an environment's own go in --env-arg") from None
-    return {name: value for name, value in context.params.items() if name in of_instance} | values
 
 
+@click.command
+@instance_options
+@options.as_json
+@options.flag("--factors", help="Print JSON that also holds W and X.")
+@options.flag("--policy", help="Also show the optimal policy and values.")
+@options.path("--output", "-o", help="Write those to a .csv, .tex or .md.")
 def inspect(
-    context: typer.Context,
-    source: SourceArgument,
-    values: Assignments = None,
-    env_args: EnvArgs = None,
-    columns: ColumnNames = None,
-    hypotheses: Hypotheses = None,
-    rivals: Rivals = None,
-    random_hypotheses: RandomHypotheses = None,
-    near_rivals: NearRivals = None,
-    add_optimal: AddOptimal = False,
-    seed: Seed = 0,
-    as_json: AsJson = False,
-    factors: Annotated[
-        bool, typer.Option("--factors", help="Print JSON that also holds W and X.")
-    ] = False,
-    policy: Annotated[
-        bool, typer.Option("--policy", help="Also show the optimal policy and values.")
-    ] = False,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write those to a .csv, .tex or .md."),
-    ] = None,
+    source: str,
+    values: Words,
+    as_json: bool,
+    factors: bool,
+    policy: bool,
+    output: Path | None,
+    **as_they_are: Any,
 ) -> None:
     """Solve an MDP exactly, and measure a class's Bellman rank.
 
@@ -92,9 +71,8 @@ def inspect(
     if output:  # before the work, which may be long
         boundcalc.Table.check(output)
     with progress_bar("Factorising") as progress:
-        found = boundcalc.inspect(
-            source, progress=progress, **setting(context, "H discount start epsilon delta")
-        )
+        given = setting(values, "H discount start epsilon delta")
+        found = boundcalc.inspect(source, progress=progress, **given, **as_they_are)
     if factors or as_json:
         print(json.dumps(found.to_json(with_factors=factors, with_policy=policy), indent=2))
     else:

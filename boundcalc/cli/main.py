@@ -6,11 +6,15 @@ import os
 import re
 import sys
 import warnings
+from typing import NoReturn
+
+import click
 
 from boundcalc import BoundcalcError, InputError
+from boundcalc.cli.application import application
 from boundcalc.cli.streams import guarded_streams
 
-_INTERRUPTED = 130  # the status that Typer gives Ctrl-C
+_INTERRUPTED = 130  # the status that shells give Ctrl-C
 _VALUE_AS_OPTION = re.compile(r"--(epsilon|delta|trajectories|lambda|V_max|B_[XW]|[dmAHNRST])(=|$)")
 
 
@@ -23,19 +27,28 @@ def program() -> None:
     main(sys.argv[1:])
 
 
-def main(arguments: list[str]) -> None:
-    from boundcalc.cli.application import application  # after `program` has set the collector
-
+def main(arguments: list[str]) -> NoReturn:
     with guarded_streams(), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
-        try:
-            if slips := [m[1] for word in arguments if (m := _VALUE_AS_OPTION.match(word))]:
-                raise InputError(f"a value has no dashes: write {slips[0]}=…")
-            application(arguments[0] if arguments else None)(arguments, prog_name="boundcalc")
-        except BoundcalcError as error:
-            print(f"error: {error}", file=sys.stderr)
-            sys.exit(2 if isinstance(error, InputError) else 1)
-        except SystemExit as stop:
-            if stop.code == _INTERRUPTED:
-                print("interrupted", file=sys.stderr)
-            raise
+        sys.exit(_status_of(arguments))
+
+
+def _status_of(arguments: list[str]) -> int:
+    """Click's own `main` would give Ctrl-C the status 1, and on Windows expand a formula's *."""
+    try:
+        if slips := [m[1] for word in arguments if (m := _VALUE_AS_OPTION.match(word))]:
+            raise InputError(f"a value has no dashes: write {slips[0]}=…")
+        with application.make_context("boundcalc", list(arguments)) as context:
+            application.invoke(context)
+    except BoundcalcError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.exceptions.Exit as stop:  # after --help or --version
+        return stop.exit_code
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    return 0

@@ -1,65 +1,32 @@
 """The commands that learn on a user's own MDP: run and size."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any
 
-import typer
+import click
 
 import boundcalc
-from boundcalc.cli.common import (
-    AsJson,
-    Assignments,
-    Cluster,
-    Jobs,
-    Seed,
-    emit,
-    progress_bar,
-)
-from boundcalc.cli.inspect_command import (
-    AddOptimal,
-    ColumnNames,
-    EnvArgs,
-    Hypotheses,
-    NearRivals,
-    RandomHypotheses,
-    Rivals,
-    SourceArgument,
-    setting,
-)
+from boundcalc.cli import options
+from boundcalc.cli.common import emit, progress_bar
+from boundcalc.cli.inspect_command import instance_options, setting
+from boundcalc.cli.options import Words
 
 
-def run(
-    context: typer.Context,
-    source: SourceArgument,
-    values: Assignments = None,
-    env_args: EnvArgs = None,
-    columns: ColumnNames = None,
-    hypotheses: Hypotheses = None,
-    rivals: Rivals = None,
-    random_hypotheses: RandomHypotheses = None,
-    near_rivals: NearRivals = None,
-    add_optimal: AddOptimal = False,
-    seed: Seed = 0,
-    adaptive: Annotated[
-        bool, typer.Option("--adaptive", help="Sample until the data certify. Not BiLin-UCB.")
-    ] = False,
-    sized: Annotated[
-        bool, typer.Option("--sized", help="Use the bound of size, in place of sharp.")
-    ] = False,
-    estimation: Annotated[
-        Literal["on-policy", "uniform"], typer.Option(help="How a batch picks its last action.")
-    ] = "on-policy",
-    trials: Annotated[
-        int, typer.Option(metavar="N", help="Repeat the run, and give the failure rate.")
-    ] = 1,
-    jobs: Jobs = 1,
-    cluster: Cluster = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Draw the run to a .pdf, .svg or .png."),
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command
+@instance_options
+@options.flag("--adaptive", help="Sample until the data certify. Not BiLin-UCB.")
+@options.flag("--sized", help="Use the bound of size, in place of sharp.")
+@click.option(
+    "--estimation",
+    type=click.Choice(["on-policy", "uniform"]),
+    default="on-policy",
+    help="How a batch picks its last action.",
+)
+@options.whole("--trials", 1, help="Repeat the run, and give the failure rate.")
+@options.workers
+@options.path("--plot", help="Draw the run to a .pdf, .svg or .png.")
+@options.as_json
+def run(source: str, values: Words, plot: Path | None, as_json: bool, **as_they_are: Any) -> None:
     """Run BiLin-UCB, or a learner that stops when its data suffice.
 
     Takes H, and epsilon and delta, or a budget trajectories, or m, T and maybe R.
@@ -71,10 +38,9 @@ def run(
     """
     if plot:  # before the run, which may be long
         boundcalc.Figure.check(plot)
-    given = setting(context, "H start epsilon delta trajectories m T R V_max")
-    given |= {"adaptive": adaptive, "sized": sized, "estimation": estimation}
+    given = setting(values, "H start epsilon delta trajectories m T R V_max")
     with progress_bar("Running") as progress:
-        done = boundcalc.run(source, trials=trials, jobs=jobs, progress=progress, **given)
+        done = boundcalc.run(source, progress=progress, **given, **as_they_are)
     try:
         emit(done, as_json, done.returned is not None or done.trials is not None)
     finally:  # a run with nothing feasible is drawn too, and a bad path loses no result
@@ -82,25 +48,12 @@ def run(
             done.figure().save(plot)
 
 
-def size(
-    context: typer.Context,
-    source: SourceArgument,
-    values: Assignments = None,
-    env_args: EnvArgs = None,
-    columns: ColumnNames = None,
-    hypotheses: Hypotheses = None,
-    rivals: Rivals = None,
-    random_hypotheses: RandomHypotheses = None,
-    near_rivals: NearRivals = None,
-    add_optimal: AddOptimal = False,
-    seed: Seed = 0,
-    trials: Annotated[
-        int, typer.Option(metavar="N", help="Runs of each kind to simulate, or 0 for none.")
-    ] = 40,
-    jobs: Jobs = 1,
-    cluster: Cluster = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command
+@instance_options
+@options.whole("--trials", 40, help="Runs of each kind to simulate, or 0 for none.")
+@options.workers
+@options.as_json
+def size(source: str, values: Words, as_json: bool, **as_they_are: Any) -> None:
     """Certify m, T and R for BiLin-UCB on this MDP and class.
 
     Takes H, epsilon and delta.
@@ -109,7 +62,7 @@ def size(
     For example:
       boundcalc size gym:FrozenLake-v1 H=6 epsilon=0.002 delta=0.1 --trials 10
     """
-    given = setting(context, "H start epsilon delta")
+    given = setting(values, "H start epsilon delta")
     with progress_bar("Simulating") as progress:
-        found = boundcalc.size(source, trials=trials, jobs=jobs, progress=progress, **given)
+        found = boundcalc.size(source, progress=progress, **given, **as_they_are)
     emit(found, as_json)

@@ -23,7 +23,7 @@ class _Stream:
 
     def write(self, text: str) -> int:
         try:
-            if text != "":  # Typer probes with "" and b"", and would swallow the error
+            if text != "":  # Click probes with "" and b"", and would swallow the error
                 self._stream.write(text)
                 self._stream.flush()
         except OSError as error:

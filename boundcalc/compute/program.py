@@ -179,10 +179,11 @@ class Program:
             for step in self._constant_steps:
                 execute([step], slots)
                 size = abs(arb(slots[step.target][0]))
-                is_past = size > intervals.HUGE or intervals.TINY > size > 0
-                if step.operation.is_steep or steep & {*step.operands}:
+                if step.operation.is_steep or not steep.isdisjoint(step.operands):
                     steep.add(step.target)
                     is_past = size > intervals.HUGE and step.target in self._outputs
+                else:
+                    is_past = size > intervals.HUGE or intervals.TINY > size > 0
                 if is_past or not size.is_finite():
                     raise OutOfRangeError(
                         f"{shorten(to_text(step.source))} is out of range: {SIZE_LIMIT}"

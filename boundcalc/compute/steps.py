@@ -35,7 +35,7 @@ class Body(NamedTuple):
     result: int
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Case(Function):
     """Its operands are the truth of the condition, and then what each branch reads."""
 

@@ -18,7 +18,7 @@ GREEK = (
 ).split()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Function:
     """The texts are formulas in `parameters`. What a record leaves out, nothing claims of it."""
 

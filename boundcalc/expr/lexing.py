@@ -70,8 +70,7 @@ class Tokens:
         self.owned = {match[0] for match in matches if match.lastgroup == "owned"}
         self.tokens = [_SPELLINGS.get(match[0], match[0]) for match in matches] + [END, END]
         self.spans = [match.span() for match in matches]
-        # The numbers in a vector have a limit of their own.
-        if len(_TOKEN.findall(re.sub(r"\[[-+/.,eE\d\s]*\]", "[]", self.text))) > MAX_TOKENS:
+        if len(matches) > MAX_TOKENS and _count_outside_vectors(self.text) > MAX_TOKENS:
             raise self.error(f"a formula may have at most {MAX_TOKENS:,} numbers, names and signs")
 
     @property
@@ -141,6 +140,11 @@ class Tokens:
         if not (self.text[offset - 1 : offset] + self.text[offset + 1 : offset + 2]).isdigit():
             return None
         return next((run for run in _RUN.finditer(self.text) if offset in range(*run.span())), None)
+
+
+def _count_outside_vectors(text: str) -> int:
+    """Of its tokens. The numbers in a vector have a limit of their own."""
+    return len(_TOKEN.findall(re.sub(r"\[[-+/.,eE\d\s]*\]", "[]", text)))
 
 
 def _as_one_number(run: str) -> list[str]:

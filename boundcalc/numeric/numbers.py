@@ -35,6 +35,8 @@ def to_fraction(value: object) -> Fraction:
 
 
 def _decimal(text: str) -> Fraction:
+    if text.isdigit() and len(text) < 100:  # the usual case
+        return Fraction(int(text))
     exponent = text.lower().partition("e")[2].lstrip("+-0")
     if (
         len(text) > 2 * MAX_DIGITS

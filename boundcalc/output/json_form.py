@@ -1,7 +1,7 @@
 """From a record to JSON, through pydantic, which is imported only when JSON is asked for."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from fractions import Fraction
 from functools import cache, cached_property
 from inspect import getattr_static
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from pydantic_core import CoreSchema
 
 
-@dataclass(frozen=True)
 class WrittenAs:
     """`Annotated[Policy, WrittenAs(str)]` is a Policy that JSON holds as its text."""
 
-    write: Callable[[Any], object]
+    def __init__(self, write: Callable[[Any], object]) -> None:
+        self.write = write
 
     def __get_pydantic_core_schema__(self, *_: object) -> "CoreSchema":
         from pydantic_core import core_schema

@@ -28,7 +28,7 @@ def optimise(problem: Problem, question: Question, solve: Solver) -> Answer:
     """`solve` at the best short values that are found for the free parameters."""
     if not problem.free:
         return _at_short_radius(problem, solve)
-    objective = str(question.objective)
+    objective, solve = str(question.objective), cache(solve)  # the best point is asked for again
     fixed, notes = best_values(problem, question, lambda at: solve(at, False).numbers[objective])
     try:
         answer = _at_short_radius(fixed, solve)
@@ -51,6 +51,7 @@ def best_values(
         _ShortValues(estimates[name], problem.method.symbols[name].integer) for name in problem.free
     ]
 
+    @cache
     def fixed(point: FreeValues) -> Problem:
         values = zip(problem.free, point, strict=True)
         return problem.with_definitions({name: Definition(number(v)) for name, v in values})

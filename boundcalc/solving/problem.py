@@ -35,8 +35,10 @@ class MissingValueError(NoAnswerError):
         super().__init__(f"it needs a value for {', '.join(self.names)}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Problem:
+    """Each is itself alone, so that what was solved for one can be remembered."""
+
     method: Method
     given: Mapping[str, Given]
     scope: Scope

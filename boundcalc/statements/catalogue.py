@@ -15,7 +15,7 @@ from boundcalc.statements.schema import SymbolSpec, TheoremFile, signature
 from boundcalc.statements.slips import check_for_slips
 from boundcalc.statements.statement import Statement
 from boundcalc.support.errors import InputError, blaming, shorten, suggestion
-from boundcalc.support.files import Schema, read_toml, validate
+from boundcalc.support.files import read_toml, validate
 
 THEOREMS = Path(str(files("boundcalc.theorems")))
 PAPER = THEOREMS / "bilinear"
@@ -23,14 +23,6 @@ FROM_A_SET = {"gain", "largest_square"}  # computed from `features` or `kernel`
 MAX_FILES = 30
 
 Name = str | PathLike[str] | Statement
-
-
-class SubjectIndex(Schema):
-    """The index.toml of one paper or subject."""
-
-    numbering: str = ""  # the paper whose numbers its statements' sources cite
-    groups: dict[str, str]  # the folders that are listed, and their headings
-    items: dict[str, tuple[str, str]] = {}
 
 
 class _File(NamedTuple):
@@ -105,8 +97,8 @@ def files_in(folder: Path) -> dict[str, TheoremFile]:
 
 
 @cache
-def index_of(subject: Path) -> SubjectIndex:
-    return validate(SubjectIndex, read_toml(subject / "index.toml"), subject)
+def _numbering(subject: Path) -> str:
+    return str(read_toml(subject / "index.toml").get("numbering", ""))
 
 
 @cache
@@ -198,7 +190,7 @@ def _assemble(file: _File, case: str | None, then: tuple[str, ...] = ()) -> Stat
         methods=methods,
         parameters=parameters,
         path=file.path,
-        numbering=index_of(file.path.parents[1]).numbering if file.is_built_in else "",
+        numbering=_numbering(file.path.parents[1]) if file.is_built_in else "",
         cases=tuple(cases) if case is None else (),
         case_path=cases[case].path if case in cases else None,
         redirects=content.redirects,

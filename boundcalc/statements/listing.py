@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 from boundcalc.output.display import Displayed
 from boundcalc.output.text import wrap
-from boundcalc.statements.catalogue import PAPER, THEOREMS, built_in_names, files_in, index_of
+from boundcalc.statements.catalogue import PAPER, THEOREMS, built_in_names, files_in
+from boundcalc.support.files import Schema, read_toml, validate
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,19 @@ class Catalogue(Displayed):
         return self.entries
 
 
+class _Index(Schema):
+    """The index.toml of one paper or subject."""
+
+    numbering: str = ""  # the paper whose numbers its statements' sources cite
+    groups: dict[str, str]  # the folders that are listed, and their headings
+    items: dict[str, tuple[str, str]] = {}
+
+
+@cache
+def _index(subject: Path) -> _Index:
+    return validate(_Index, read_toml(subject / "index.toml"), subject)
+
+
 def catalogue() -> Catalogue:
     """The built-in statements, as `boundcalc list` shows them.
 
@@ -63,10 +78,10 @@ def catalogue() -> Catalogue:
     entries = (
         Entry(name, file.title, file.source, file.aliases, heading)
         for subject in subjects
-        for folder, heading in index_of(subject).groups.items()
+        for folder, heading in _index(subject).groups.items()
         for name, file in files_in(subject / folder).items()
     )
-    return Catalogue(tuple(entries), {item: by for item, (_, by) in index_of(PAPER).items.items()})
+    return Catalogue(tuple(entries), {item: by for item, (_, by) in _index(PAPER).items.items()})
 
 
 def _paper_first(subject: Path) -> tuple[bool, Path]:

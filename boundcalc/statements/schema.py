@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, StrictBool, model_validator
@@ -15,6 +16,7 @@ from boundcalc.support.files import Schema
 from boundcalc.tex.dollars import has_latex
 
 
+@lru_cache(maxsize=1024)
 def signature(key: str) -> tuple[str, tuple[str, ...]]:
     """The name and parameters in a key such as `T` or `conf(delta)`."""
     text = unicodedata.normalize("NFC", key).replace(", ", ",")

@@ -6,7 +6,6 @@ this folder, is imported only when there is LaTeX to read.
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.lexing import NAME, canonical_name
@@ -45,6 +44,6 @@ def plain_formulas(
         outside = " ".join(re.sub(r"\$+[^$]*\$+", " 0 ", text) for text in marked)
         used = {canonical_name(name) for name in re.findall(rf"\b({NAME})\b(?!\s*\()", outside)}
         used -= {*_KEYWORDS, *CONSTANTS, *vocabulary.functions}
-        vocabulary = replace(vocabulary, numbers=vocabulary.numbers | used)
+        vocabulary = vocabulary._replace(numbers=vocabulary.numbers | used)
     beside = [text for key, text in texts.items() if key not in written]
     return {**texts, **translate(written, vocabulary, parameters, beside)}

@@ -1,17 +1,16 @@
 """The names in use where a formula stands. LaTeX has no reading without them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(NamedTuple):
     """If it is `closed`, any other name is an error, and else a new variable."""
 
     numbers: frozenset[str] = frozenset()
     vectors: frozenset[str] = frozenset()
-    functions: Mapping[str, int] = field(default_factory=dict)  # how many arguments each takes
-    notation: Mapping[str, str] = field(default_factory=dict)  # the declared LaTeX
+    functions: Mapping[str, int] = {}  # how many arguments each takes
+    notation: Mapping[str, str] = {}  # the declared LaTeX
     closed: bool = False
 
     def __or__(self, other: "Vocabulary") -> "Vocabulary":

@@ -72,5 +72,5 @@ def test_help_imports_neither_sympy_nor_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "boundcalc", "--help"]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"sympy", "numpy", "flint", "pydantic"}

@@ -4,11 +4,10 @@ import re
 import shlex
 
 import pytest
-from typer.main import get_command
 
-from boundcalc.cli.application import application
+from boundcalc.cli.application import application, command_named
 
-COMMANDS = get_command(application(None)).commands
+COMMANDS = {name: command_named(name) for name in application.list_commands(None)}
 
 
 def commands_with(flag):
