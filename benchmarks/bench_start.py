@@ -4,9 +4,10 @@ import subprocess
 import sys
 from compileall import compile_dir
 from pathlib import Path
+from statistics import median
 
 import boundcalc
-from benchmarks.timing import in_turn, report
+from benchmarks.timing import report, rounds_of
 
 PROGRAM = str(Path(sys.executable).with_name("boundcalc"))  # as the README runs it
 EXAMPLE = "samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 B_W=20".split()
@@ -25,7 +26,9 @@ COMMANDS = {
 }
 # As after an install, whatever PYTHONDONTWRITEBYTECODE says.
 compile_dir(Path(boundcalc.__file__).parent, quiet=1)
-times = in_turn(COMMANDS.values(), 61)
-for name, time in zip(COMMANDS, times, strict=True):
-    report(name, f"{time:.2f} s")
-report("ratio of the last two", f"{times[-2] / times[-1]:.2f}x", "target: 0.8x or less")
+rounds = rounds_of(COMMANDS.values(), 61)
+for name, times in zip(COMMANDS, zip(*rounds, strict=True), strict=True):
+    report(name, f"{median(times):.2f} s")
+# Within a round, since the machine's speed drifts by more than the margin.
+ratio = median(ours / peer for *_, ours, peer in rounds)
+report("ratio of the last two", f"{ratio:.2f}x", "target: 0.8x or less")

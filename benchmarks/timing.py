@@ -10,7 +10,12 @@ def seconds(work, repeats=5):
 
 
 def in_turn(works, repeats):
-    """The median time of each. They take turns, so that a busy moment slows them all alike."""
+    """The median time of each."""
+    return [median(times) for times in zip(*rounds_of(works, repeats), strict=True)]
+
+
+def rounds_of(works, repeats):
+    """Each round's times. The works take turns, so that a busy moment slows them all alike."""
 
     def timed(work):
         start = perf_counter()
@@ -18,7 +23,7 @@ def in_turn(works, repeats):
         return perf_counter() - start
 
     _, *rounds = ([timed(work) for work in works] for _ in range(repeats + 1))
-    return [median(times) for times in zip(*rounds, strict=True)]
+    return rounds
 
 
 def report(what, figure, target=""):
