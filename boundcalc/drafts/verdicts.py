@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from boundcalc.drafts import conventions, forms
+from boundcalc.drafts.chain_steps import DraftPremise
 from boundcalc.drafts.draft_links import DraftLink
 from boundcalc.drafts.excuses import (
     counts_in,
@@ -25,13 +26,14 @@ from boundcalc.drafts.form_trials import (
 from boundcalc.drafts.order_links import has_an_order, order_outcome
 from boundcalc.drafts.outcomes import LinkOutcome
 from boundcalc.drafts.polynomials import TooManyMonomialsError
-from boundcalc.drafts.readings import ReadLink
+from boundcalc.drafts.readings import ReadLink, row_of
 from boundcalc.drafts.scalar_forms import ScalarForm
 from boundcalc.drafts.sequence_links import sequence_outcome
 from boundcalc.drafts.suspicion import suspected
-from boundcalc.expr.nodes import ONE, Node, call, number
+from boundcalc.expr.nodes import ONE, Node, call, number, symbol
 from boundcalc.support.errors import BoundcalcError
 from boundcalc.tex.excerpt import UnreadableError
+from boundcalc.tex.rows import everything_in
 
 MAX_LINK = 3000  # characters
 INTERNAL_FAULT = "boundcalc has a fault here"
@@ -44,6 +46,8 @@ def examined(link: DraftLink) -> LinkOutcome:
         return LinkOutcome("skipped", f"a link may have at most {MAX_LINK:,} characters")
     try:
         read = ReadLink(link)
+        if letter := _redefined_constant(read):
+            return LinkOutcome("open", f"the text gives ${letter}$ a meaning of its own")
         outcome = order_outcome(read) if has_an_order(read.statement) else _exact_outcome(read)
         return _unless_denied(read, outcome)
     except UnreadableError as error:
@@ -102,6 +106,24 @@ def _exact_outcome(read: ReadLink) -> LinkOutcome:
         if (base == 2 or not every[0].variables) and _holds_in_base(read, base):
             return undecided(f"it holds if the logarithm has the base {base}")
     return flagged or undecided("it needs something that is not written in it")
+
+
+def _redefined_constant(read: ReadLink) -> str | None:
+    """An e or a π that would be read as the constant, though the text makes it a variable."""
+    link = read.link
+    said = [DraftPremise("nearby", link.left, link.relation, link.right), *link.premises]
+    # A decimal is a value of the constant, and may well be a wrong one.
+    defined = {each.left for each in said if each.relation == "=" and "." not in each.right}
+    defined |= {each.left for each in link.premises if each.role == "definition"}
+    for letter in ("e", r"\pi"):
+        if letter in defined and symbol(letter) in forms.quantities_in(read.statement):
+            return letter
+    ranged = {
+        each.left for each in link.premises if each.relation == r"\in" or each.right.isdigit()
+    }
+    atoms = (*everything_in(row_of(link.left)), *everything_in(row_of(link.right)))
+    is_raised = any(atom.head == "e" and atom.sup and not atom.sub for atom in atoms)
+    return "e" if is_raised and "e" in defined | ranged else None
 
 
 def _with_fewer_definitions(read: ReadLink, proof: LinkProof) -> LinkProof:

@@ -41,6 +41,28 @@ def test_the_text_excuses_a_link(text):
     assert verdicts(text.replace("LINK", FROM_FOUR))[-1] == "open"
 
 
+@pytest.mark.parametrize(
+    ("definition", "link", "of_the_constant"),
+    [
+        ("e = 3", "e^2 = 9", "refuted"),
+        ("e = 3", "e^2 + 1 < 9", "proved"),
+        ("e = 3", "2e = 6", "refuted"),
+        ("e = y - z", "e + 1 < 3.9", "proved"),
+        (r"e \in [0, 1]", "e^2 + 1 > 8", "proved"),
+        ("e > 5", "e^2 + 1 < 9", "proved"),
+        (r"\pi = 1/2", r"2\pi > 6", "proved"),
+    ],
+)
+def test_a_defined_letter_is_not_the_constant(definition, link, of_the_constant):
+    assert verdicts(rf"\[ {link} \]") == [of_the_constant]
+    assert verdicts(rf"Let ${definition}$. Then \[ {link} \]") == ["open"]
+
+
+def test_a_display_may_define_e():
+    assert verdicts(r"Define \[ e = 3. \] So \[ e > 0 \] and \[ e^2 + 1 < 9 \]") == ["open"] * 3
+    assert verdicts(r"\[ e = 2.9 \]") == ["refuted"]
+
+
 def test_what_another_proof_says_excuses_nothing():
     text = rf"\begin{{proof}} Let $n \ge 4$. \end{{proof}} \[ {FROM_FOUR} \]"
     assert verdicts(text) == ["suspect"]
