@@ -130,7 +130,8 @@ def audit(
         keys = {"claim": claim, "given": given, "integer": integer, "large": large, "small": small}
         spec = validate(ClaimSpec, keys, "audit")
         lone = lone_claim(spec) if source is None else read_claims(Path(source), spec)[0]
-        check_constants(formulas, {*lone.claim().declared, *lone.claim().scope})
+        read = lone.claim()
+        check_constants(formulas, {*read.declared, *read.scope})
         work = [("", lone)]
     elif source is not None and (not isinstance(source, str) or is_path(source)):
         work = [("", stated) for stated in read_claims(Path(source))]

@@ -1,7 +1,8 @@
 """The commands that read the catalogue."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import click
 
@@ -51,16 +52,7 @@ def show(name: str, values: Words, method: Words, style: str, as_json: bool) -> 
 
 @click.command
 @_sizing
-def samples(
-    name: str,
-    values: Words,
-    method: Words,
-    first: bool,
-    certificate: str | None,
-    end_to_end: bool,
-    conditions: bool,
-    as_json: bool,
-) -> None:
+def samples(**asked: Any) -> None:
     """Certify the m, T, R and trajectories that reach epsilon.
 
     \b
@@ -68,23 +60,12 @@ def samples(
       boundcalc samples linear-qv epsilon=0.1 delta=0.05 d=10 H=20 B_X=1 \\
         B_W=20
     """
-    _check_end_to_end(end_to_end, certificate)
-    results = boundcalc.samples(name, method=joined(method), first=first, **keywords(values))
-    _emit_sizes(results, as_json, conditions, certificate, end_to_end)
+    _print_sizes(boundcalc.samples, **asked)
 
 
 @click.command
 @_sizing
-def accuracy(
-    name: str,
-    values: Words,
-    method: Words,
-    first: bool,
-    certificate: str | None,
-    end_to_end: bool,
-    conditions: bool,
-    as_json: bool,
-) -> None:
+def accuracy(**asked: Any) -> None:
     """Certify the bound at a given m, or the best within a budget.
 
     \b
@@ -92,9 +73,7 @@ def accuracy(
       boundcalc accuracy linear-qv trajectories=1e15 delta=0.05 d=10 H=20 \\
         B_X=1 B_W=20
     """
-    _check_end_to_end(end_to_end, certificate)
-    results = boundcalc.accuracy(name, method=joined(method), first=first, **keywords(values))
-    _emit_sizes(results, as_json, conditions, certificate, end_to_end)
+    _print_sizes(boundcalc.accuracy, **asked)
 
 
 class _Sizes(Printable, Protocol):
@@ -106,19 +85,25 @@ class _Sizes(Printable, Protocol):
     def certificate(self, *, end_to_end: bool) -> "boundcalc.Certificate": ...
 
 
-def _check_end_to_end(end_to_end: bool, path: str | None) -> None:
-    if end_to_end and path is None:
-        raise boundcalc.InputError("--end-to-end needs --certificate FILE.v, to say where it goes")
-
-
-def _emit_sizes(
-    results: _Sizes, as_json: bool, conditions: bool, path: str | None, end_to_end: bool
+def _print_sizes(
+    solver: Callable[..., _Sizes],
+    name: str,
+    values: Words,
+    method: Words,
+    first: bool,
+    certificate: str | None,
+    end_to_end: bool,
+    conditions: bool,
+    as_json: bool,
 ) -> None:
+    if end_to_end and certificate is None:
+        raise boundcalc.InputError("--end-to-end needs --certificate FILE.v, to say where it goes")
+    results = solver(name, method=joined(method), first=first, **keywords(values))
     if conditions and not as_json:
         print(results.text(with_conditions=True))
     else:
         emit(results, as_json)
-    conclude(partial(results.certificate, end_to_end=end_to_end), path, results.answered)
+    conclude(partial(results.certificate, end_to_end=end_to_end), certificate, results.answered)
 
 
 @click.command

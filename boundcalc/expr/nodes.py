@@ -32,6 +32,8 @@ MOMENTS = {"E over": "E", "Var over": "Var"}
 
 # Each relation, and its opposite. A condition within a formula is the number 1 or 0.
 RELATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+# The relation that says the same once the two sides have changed places.
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 CONDITIONS = frozenset({*RELATIONS, AND, OR, MEMBER, FOR_ALL})
 _FORMS = {NUMBER, SYMBOL, VECTOR, ENTRY, CASE, SPACE, OF_MODEL, "+", "*", "^"} | CONDITIONS
 _FORMS |= BINDERS - {"critical"}

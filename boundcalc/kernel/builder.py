@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from flint import fmpq
 
+from boundcalc.expr.nodes import MIRRORED
 from boundcalc.kernel.context import POSITIVE, SIGNS, Context, Goal, context_of
 from boundcalc.kernel.limit_atoms import LimitAtom
 from boundcalc.kernel.terms import (
@@ -32,7 +33,6 @@ NOTHING: Mapping[Any, Any] = MappingProxyType({})
 MAX_ROOT = 12
 MAX_PEELED = 4  # how many last terms of a sum, or factors of a factorial, are written apart
 _MAX_UNROLLED, _MAX_POWER = 16, 64
-_MIRRORED = {">": "<", ">=": "<="}
 _PRIMES = [n for n in range(2, 100) if all(n % d for d in range(2, n))]
 
 
@@ -223,7 +223,7 @@ class Builder:
                 signs -= {0}
             if signs <= SIGNS[relation]:
                 pieces.append((factor, k))
-            elif signs <= SIGNS[_MIRRORED[relation]]:
+            elif signs <= SIGNS[MIRRORED[relation]]:
                 pieces.append((-factor, k))
                 rest *= (-1) ** abs(k)
             else:

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from boundcalc.compute.program import Program
 from boundcalc.compute.steps import NoValueError
-from boundcalc.expr.nodes import Comparison, Node
+from boundcalc.expr.nodes import MIRRORED, Comparison, Node
 from boundcalc.expr.scope import Definition
 from boundcalc.kernel.claim import Claim, variables_of
 from boundcalc.numeric import intervals
@@ -23,7 +23,6 @@ BITS = 128
 
 Point = dict[str, fmpq]
 Extent = tuple[fmpq | None, fmpq | None]  # None: no limit on that side
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 class VariableLimit(NamedTuple):
@@ -137,7 +136,7 @@ class Domain:
 def _solved(links: Collection[Comparison], claim: Claim) -> list[tuple[str, str, Node]]:
     """The links that have a variable alone on one side, as (variable, relation, other side)."""
     both_ways = [(link.left, link.relation, link.right) for link in links]
-    both_ways += [(link.right, _MIRRORED[link.relation], link.left) for link in links]
+    both_ways += [(link.right, MIRRORED[link.relation], link.left) for link in links]
     return [
         (side.name, relation, other)
         for side, relation, other in both_ways

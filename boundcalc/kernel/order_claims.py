@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from boundcalc.expr.nodes import (
+    MIRRORED,
     Comparison,
     Node,
     add,
@@ -23,7 +24,6 @@ from boundcalc.support.errors import InputError
 # whichever grows. How much is enough may depend on the variables that are not listed.
 Limits = Mapping[str, Node]
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _EXAMPLES = "write X <= O(Y), X >= Omega(Y), X == Theta(Y) or X <= Z + O(Y)"
 
 
@@ -54,7 +54,7 @@ def orders_of(link: Comparison, own: Collection[str] = ()) -> list[Order]:
     """
     plain, relation, rough = link.left, link.relation, link.right
     if signs_in(plain, own):
-        plain, relation, rough = rough, _MIRRORED[relation], plain
+        plain, relation, rough = rough, MIRRORED[relation], plain
     exact = []  # the terms of Z
     scaled = []  # a·Y, for each term ±a·O(Y)
     signs, are_taken_away = set(), []  # of those terms
@@ -78,7 +78,7 @@ def orders_of(link: Comparison, own: Collection[str] = ()) -> list[Order]:
 
     if all(are_taken_away):  # X ≥ Z − O(Y) is Z − X ≤ O(Y)
         x = add(*exact, *map(negate, terms_of(plain)))
-        relation = _MIRRORED[relation]
+        relation = MIRRORED[relation]
     elif any(are_taken_away):
         raise InputError(f"in {name}(A) - {name}(B) each has its own constant: give one a value")
     if relation in ("<", "<=") and is_upper:
@@ -86,7 +86,7 @@ def orders_of(link: Comparison, own: Collection[str] = ()) -> list[Order]:
     elif relation in (">", ">=") and is_lower:
         is_upper = False
     elif relation != "==":
-        said = f"{_MIRRORED[relation]} Z - " if all(are_taken_away) else f"{relation} "
+        said = f"{MIRRORED[relation]} Z - " if all(are_taken_away) else f"{relation} "
         raise InputError(f"X {said}{name}(Y) says nothing of X: {_EXAMPLES}")
     orders = []
     if is_upper:

@@ -7,7 +7,17 @@ from fractions import Fraction
 from itertools import combinations, islice, product
 from math import ceil, floor, inf, lcm
 
-from boundcalc.expr.nodes import ONE, Comparison, Node, call, negate, number, reciprocal, symbol
+from boundcalc.expr.nodes import (
+    MIRRORED,
+    ONE,
+    Comparison,
+    Node,
+    call,
+    negate,
+    number,
+    reciprocal,
+    symbol,
+)
 from boundcalc.expr.substitution import substitute
 from boundcalc.kernel.asymptotics import Expansion
 from boundcalc.kernel.curves import Along, Curve, Divergence, check_within, replay_curve
@@ -21,7 +31,6 @@ from boundcalc.orders.programme import Ray
 MAX_CURVES = 1500
 _T = symbol("t")
 _SPEEDS = list(map(parsed, "t t^2 t^3 t*ln(t) exp(t) t^2*ln(t) t^6 t/ln(t)".split()))
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 
 
 class _Remembering(Along):
@@ -52,7 +61,7 @@ class CurveSearch:
             each
             for link in region.given
             if link.relation != "!="
-            for each in (link, Comparison(link.right, _MIRRORED[link.relation], link.left))
+            for each in (link, Comparison(link.right, MIRRORED[link.relation], link.left))
             if each.left.is_symbol and each.left.name in region.variables - each.right.symbols
         ]
 

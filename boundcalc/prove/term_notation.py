@@ -12,6 +12,7 @@ from boundcalc.expr import nodes
 from boundcalc.expr.nodes import (
     HALF,
     MINUS_ONE,
+    MIRRORED,
     Comparison,
     Condition,
     Node,
@@ -39,7 +40,6 @@ from boundcalc.kernel.terms import (
 )
 from boundcalc.numeric.numbers import from_fmpq
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MAX_INNER_POWER = 4  # of what goes into one logarithm
 
 Part = tuple[int, Node]  # a summand: its sign, and the rest
@@ -72,7 +72,7 @@ class TermNotation:
         parts = min(forms, key=_length)
         left, right = (_added((1, x) for sign, x in parts if sign == side) for side in (1, -1))
         if left.is_number and not right.is_number:
-            left, relation, right = right, _MIRRORED.get(relation, relation), left
+            left, relation, right = right, MIRRORED[relation], left
         return Condition((Comparison(left, relation, right),))
 
     def sign_of_product(self, term: Term, relation: str) -> Condition:

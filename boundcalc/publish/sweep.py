@@ -254,7 +254,9 @@ def _goal_groups(
         own = [statements[name] for name in names]
         keys = [key for key in lists if is_joint or key in named or key in taken_by(own[0], texts)]
         unknown = input_name(spec.least or spec.greatest or "")
-        varied = NamedGoal(names, goal, unknown, lists).varied if goal else None
+        varied = None
+        if goal:
+            varied = NamedGoal(names, list(map(load, names)), goal, unknown, lists).varied
         methods = spec.method or (varied.methods if varied else ["solved"])
         groups.append((names, list(methods), keys))
     return groups

@@ -5,13 +5,12 @@ from contextlib import suppress
 from fractions import Fraction
 
 from boundcalc.compute.program import bound_on
-from boundcalc.expr.nodes import Comparison, Node, symbol
+from boundcalc.expr.nodes import MIRRORED, Comparison, Node, symbol
 from boundcalc.expr.scope import Scope, reachable
 from boundcalc.numeric.digits import Side
 from boundcalc.solving.axis import Axis
 from boundcalc.support.errors import BoundcalcError
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _DIGITS = 40
 
 
@@ -49,7 +48,7 @@ def _limits(
     for link in links:
         readings = (
             (link.left, link.relation, link.right),
-            (link.right, _MIRRORED[link.relation], link.left),
+            (link.right, MIRRORED[link.relation], link.left),
         )
         for subject, relation, limit in readings:
             if subject == unknown and reachable(limit.names, scope).isdisjoint(varying):

@@ -15,7 +15,7 @@ from boundcalc.solving.problem import (
     NoAnswerError,
 )
 from boundcalc.solving.request import Request, read_request
-from boundcalc.statements.catalogue import Name, load
+from boundcalc.statements.catalogue import Name
 from boundcalc.statements.inputs import input_name, read_values, taken_by
 from boundcalc.statements.statement import Method, Statement
 from boundcalc.support.errors import InputError, blaming, shorten, suggestion
@@ -42,13 +42,21 @@ def stated_goal(
 
 
 class NamedGoal:
-    """`outputs` has each statement's name in the goal, under the plain name that `goal` uses."""
+    """`outputs` has each statement's name in the goal, under the plain name that `goal` uses.
+
+    The `statements` are those that the `names` load. The goal may call one by either's name.
+    """
 
     def __init__(
-        self, names: Sequence[Name], goal: str, unknown: str, given: Collection[str]
+        self,
+        names: Sequence[Name],
+        statements: Sequence[Statement],
+        goal: str,
+        unknown: str,
+        given: Collection[str],
     ) -> None:
         self.unknown, self.outputs = unknown, dict[str, Output]()
-        self.statements = [load(name) for name in names]
+        self.statements = list(statements)
         with blaming("the goal"):
             self.goal = self._read(goal, names)
             self._find_owners(given)
@@ -116,9 +124,14 @@ class Asked(NamedGoal):
     """The goal, with the values that each statement takes."""
 
     def __init__(
-        self, names: Sequence[Name], goal: str, unknown: str, named: Mapping[str, object]
+        self,
+        names: Sequence[Name],
+        statements: Sequence[Statement],
+        goal: str,
+        unknown: str,
+        named: Mapping[str, object],
     ) -> None:
-        super().__init__(names, goal, unknown, named)
+        super().__init__(names, statements, goal, unknown, named)
         self.requests = [_request(statement, unknown, named) for statement in self.statements]
         self.statements = [request.statement for request in self.requests]
         with blaming("the goal"):

@@ -5,6 +5,7 @@ They use only the four operations and `fsum`, which IEEE 754 fixes to the last b
 """
 
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from math import fsum
 from operator import mul
 
@@ -137,7 +138,7 @@ def _updated(inverse: Sequence[Vector], s: Vector, y: Vector, saved: float) -> S
 
 
 def _dot(a: Vector, b: Vector) -> float:
-    return fsum(map(mul, a, b))
+    return fsum(starmap(mul, zip(a, b, strict=True)))
 
 
 def _times(matrix: Sequence[Vector], vector: Vector) -> list[float]:

@@ -16,10 +16,7 @@ from boundcalc.expr.nodes import Comparison, number, symbol
 from boundcalc.expr.printing import to_text
 from boundcalc.expr.scope import own_names, reachable
 from boundcalc.expr.substitution import fresh
-from boundcalc.expr.symbolic_input import (
-    as_text,
-    check_constants,
-)
+from boundcalc.expr.symbolic_input import as_text, check_constants
 from boundcalc.expr.syntax import parse
 from boundcalc.numeric.digits import Side, significant
 from boundcalc.solving.answer import Answer

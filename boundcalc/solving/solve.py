@@ -9,11 +9,7 @@ from fractions import Fraction
 from boundcalc.expr.lexing import NAME
 from boundcalc.expr.nodes import Node
 from boundcalc.expr.printing import to_text
-from boundcalc.expr.symbolic_input import (
-    as_text,
-    check_constants,
-    one_or_many,
-)
+from boundcalc.expr.symbolic_input import as_text, check_constants, one_or_many
 from boundcalc.numeric.digits import Side, short_text
 from boundcalc.numeric.numbers import Value
 from boundcalc.solving.allowed import is_signed
@@ -82,8 +78,8 @@ def solve(
     direction: Direction = "least" if greatest is None else "greatest"
     is_first, values = first_or_value(first, values)
     unknown = input_name(str(least or greatest).strip())
-    named = named_values(values)
-    own = {unknown, *named, *(name for each in map(load, names) for name in each.parameters)}
+    named, statements = named_values(values), list(map(load, names))
+    own = {unknown, *named, *(name for each in statements for name in each.parameters)}
     check_constants([*named.values(), *one_or_many(such_that)], own)
     named = {key: as_text(value) for key, value in named.items()}
     if not re.fullmatch(NAME, unknown) or unknown in named:
@@ -97,9 +93,9 @@ def solve(
     listed = [] if isinstance(integer, bool) else integer
     if others := [name for name in map(input_name, listed) if name != unknown]:
         raise InputError(f"integer = {shorten(others[0])}, but only the unknown {unknown} can be")
-    plain, goals = plain_inputs(map(load, names), named, texts, unknown)
+    plain, goals = plain_inputs(statements, named, texts, unknown)
     goal = " and ".join(f"({each})" for each in goals) if len(goals) > 1 else goals[0]
-    asked = Asked(names, goal, unknown, plain)
+    asked = Asked(names, statements, goal, unknown, plain)
     whole = bool(integer) or asked.is_a_count
     question = Question(unknown, asked.goal.links, direction, whole=whole, first=is_first)
     name, goal = ", ".join(each.name for each in asked.statements), " ".join(goal.split())

@@ -7,9 +7,7 @@ from itertools import pairwise
 from numbers import Rational
 
 from boundcalc.compute.program import bound_on
-from boundcalc.expr.symbolic_input import (
-    as_text,
-)
+from boundcalc.expr.symbolic_input import as_text
 from boundcalc.expr.syntax import parse
 from boundcalc.numeric.digits import decimal_text, exact_text, significant
 from boundcalc.numeric.numbers import to_fraction

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from boundcalc.expr.functions import CONSTANTS
 from boundcalc.expr.lexing import NAME, canonical_name
 from boundcalc.expr.nodes import Node, number
-from boundcalc.expr.symbolic_input import (
-    as_text,
-)
+from boundcalc.expr.symbolic_input import as_text
 from boundcalc.expr.syntax import parse
 from boundcalc.numeric.digits import exact_text
 from boundcalc.numeric.numbers import to_fraction

@@ -136,10 +136,6 @@ def with_formulas(part: AnyPart, plain: Mapping[str, str]) -> AnyPart:
     return part.model_copy(update=changes)
 
 
-def _items_of(value: object) -> Sequence[object]:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 def plain_inputs(
     statements: Iterable[Statement],
     values: Mapping[str, Any],
@@ -149,19 +145,17 @@ def plain_inputs(
     """The values, which may be lists, and the goals of `solve`, all without LaTeX."""
     texts = {f"the goal {n}" if goals[1:] else "the goal": each for n, each in enumerate(goals, 1)}
     goal_keys, owners, statements = list(texts), {}, list(statements)
-    check_constants(
-        [item for value in values.values() for item in _items_of(value)],
-        {*values, *(name for each in statements for name in each.parameters)},
-    )
+    own = {*values, *(name for each in statements for name in each.parameters)}
     for name, value in values.items():
         listed = enumerate(value, 1) if isinstance(value, list | tuple) else ()
         for key, item in [(name, value), *((f"{name}[{n}]", item) for n, item in listed)]:
+            check_constants([item], own)
             if has_latex(item) and name not in _FILES:
                 texts[key], owners[key] = item, name
     if not any(map(has_latex, texts.values())):
         return dict(values), tuple(goals)
     methods = [method for statement in statements for method in statement.methods.values()]
-    names = {*values, *filter(None, [unknown]), *(n for s in statements for n in s.parameters)}
+    names = {*own, *filter(None, [unknown])}
     vectors = frozenset(
         n for n, v in values.items() if _is_a_vector(v) or isinstance(v, list | tuple)
     )
