@@ -87,7 +87,8 @@ class Answer(Displayed):
     threshold: ExactNumber | None = None  # the goal holds from here on, if that was shown
     fails_at: ExactNumber | None = None  # a value beyond the answer that fails the goal
     vacuous: bool = False
-    roles: Roles = field(default_factory=Roles)  # what the statement calls m, T, R and the rest
+    # What the statement calls m, T, R and the rest.
+    roles: Roles = field(default_factory=Roles.model_construct)
 
     caveat: str | None = None
     assumptions: tuple[str, ...] = ()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from boundcalc.statements.merging import Layer, merge
 from boundcalc.statements.reading import read_with_macros
 from boundcalc.statements.schema import SymbolSpec, TheoremFile, signature
+from boundcalc.statements.shipped import trusted_file
 from boundcalc.statements.slips import check_for_slips
 from boundcalc.statements.statement import Statement
 from boundcalc.support.errors import InputError, blaming, shorten, suggestion
@@ -125,7 +126,7 @@ def _by_name(pairs: Iterable[tuple[str, Path]]) -> dict[str, Path]:
 
 @cache
 def _read_built_in(path: Path) -> _File:
-    return _read(path)
+    return _File(path, trusted_file(read_with_macros(path)), path.resolve())
 
 
 @cache

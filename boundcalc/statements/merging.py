@@ -37,9 +37,8 @@ def merge(name: str, source: str, layers: Sequence[Layer]) -> tuple[Method, list
     signatures: dict[str, tuple[str, ...]] = {}
     definitions: dict[str, Definition] = {}
     files = [layer.part for layer in layers if isinstance(layer.part, TheoremFile)]
-    roles = Roles(
-        **{k: v for f in files for k, v in f.roles.model_dump(exclude_unset=True).items()}
-    )
+    renamed_roles = {key: getattr(f.roles, key) for f in files for key in f.roles.model_fields_set}
+    roles = Roles.model_construct(**renamed_roles)  # each was checked with its file
     if len({roles.target, *roles.computed.values()}) < len(Roles.model_fields):
         raise InputError(f"{layers[-1].where}roles: one name has two roles")
     layers, read_as = _without_latex(layers, roles)

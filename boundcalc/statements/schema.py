@@ -155,7 +155,7 @@ class TheoremFile(Part):
     title: str
     preamble: str | None = None  # a LaTeX file whose macros the formulas may use
     aliases: tuple[str, ...] = ()
-    roles: Roles = Roles()
+    roles: Roles = Roles.model_construct()
     cases: dict[str, str] = {}
     redirects: dict[Name, str] = {}
     limit: str | None = None

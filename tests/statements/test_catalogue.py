@@ -6,6 +6,10 @@ from boundcalc import InputError
 from boundcalc.expr.printing import to_text
 from boundcalc.statements.catalogue import built_in_names, load
 from boundcalc.statements.outline import rates
+from boundcalc.statements.reading import read_with_macros
+from boundcalc.statements.schema import TheoremFile
+from boundcalc.statements.shipped import trusted_file
+from boundcalc.support.files import validate
 from tests import oracle
 
 
@@ -64,6 +68,14 @@ def test_one_method_is_shown_without_the_parameters_of_the_others():
     of_the_paper = {"delta", "d", "H", "B_X", "B_W"}
     assert set(boundcalc.show("linear-qv", method="solved").parameters) == of_the_paper
     assert set(boundcalc.show("linear-qv", method="sharp").parameters) > {*of_the_paper, "T", "eta"}
+
+
+def test_a_shipped_file_is_valid_and_reads_alike_on_trust():
+    for path in sorted(set(built_in_names().values())):
+        tables = read_with_macros(path)
+        trusted, checked = trusted_file(tables), validate(TheoremFile, tables, path)
+        assert trusted == checked, path
+        assert trusted.model_dump(exclude_unset=True) == checked.model_dump(exclude_unset=True)
 
 
 def test_the_shipped_formulas_pass_the_checks_that_loading_spares_them(theorem):
